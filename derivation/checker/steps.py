@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from msgspec import Struct
+
 if TYPE_CHECKING:
     from derivation.checker.reading.source import Place
 
@@ -13,8 +15,7 @@ Status: TypeAlias = Literal["proved", "computed", "tested", "assumed", "unchecke
 STATUSES: tuple[Status, ...] = ("proved", "computed", "tested", "assumed", "unchecked", "wrong")
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """A judgement that has no place yet."""
 
     status: Status

@@ -1,9 +1,10 @@
 """Walk a document in reading order and give each relation and table cell a status."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import cast
+
+from msgspec.structs import replace
 
 from derivation.checker.numbers import Arithmetic, decimal_comma
 from derivation.checker.reading.passages import Assumption, Formula, Heading, Passage

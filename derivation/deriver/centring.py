@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from derivation.deriver.algebra import (
     COUNT,
     ONE,
@@ -41,7 +43,7 @@ class Centring:
         if not self.weighted:
             return mean_of(column)
         name = column_of(column)
-        return Mean(replace(name, subscripts=(*name.subscripts, Symbol("w"))))
+        return Mean(structs.replace(name, subscripts=(*name.subscripts, Symbol("w"))))
 
     def name(self, first: Symbol, second: Symbol) -> Symbol:
         """S_{xy}, or S_{1y} for x_{i1} and y_i."""

@@ -1,7 +1,8 @@
 """A derivation's answer with every abbreviation written out, so that it can stand alone."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.deriver.algebra import COUNT, INDEX, ONE, ZERO, mentions, over_rows, times, total
 from derivation.deriver.derivation import Derivation

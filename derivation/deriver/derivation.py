@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from msgspec import structs
+
 from derivation.deriver import symbolic
 from derivation.deriver.algebra import (
     COUNT,
@@ -259,7 +261,9 @@ def _in_two_stages(ledger: Ledger, problem: Problem, term: Term, inner: Problem)
     least = ledger.define(Symbol("RSS"), over_rows(square(residual.left)))
     rest = tuple(p for p in problem.parameters if p not in inner.parameters)
     profile = substitute(term, {inner.loss: least.left})
-    outer = replace(problem, parameters=rest, loss=profile, name=replace(problem.name, mark="*"))
+    outer = replace(
+        problem, parameters=rest, loss=profile, name=structs.replace(problem.name, mark="*")
+    )
     ledger.close("least")
     name_objective(ledger, outer, profile)
     ledger.close("profile")

@@ -8,6 +8,8 @@ r"""Make a Problem of a user's model or loss: which letters are data, and which 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from derivation.deriver import symbolic
 from derivation.deriver.algebra import (
     COUNT,
@@ -68,7 +70,7 @@ def model_problem(
     left, right = read_sides(model, "--model")
     left = Symbol("y") if left is None or _names_prediction(left) else plain(left)
     if isinstance(left, Symbol):
-        left = replace(left, accents=())
+        left = structs.replace(left, accents=())
     right = plain(right)
     named = read_parameters(parameters)
     if isinstance(right, Add):

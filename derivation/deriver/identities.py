@@ -1,6 +1,6 @@
 """Identities that hold for the least-squares line, each with its proof."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from derivation.deriver.algebra import over_rows
 from derivation.deriver.centring import Centring

@@ -5,8 +5,10 @@ amounts, which the normal equations make zero, and by a part that is a sum of sq
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from derivation.deriver.algebra import (
     INDEX,

@@ -1,7 +1,8 @@
 """What can be derived when the derivatives are not linear in the parameters."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.deriver import symbolic
 from derivation.deriver.algebra import (

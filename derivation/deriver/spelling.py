@@ -1,8 +1,9 @@
 """Read what a user typed, or built in SymPy, and respell it in the forms that the rules know."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from derivation.deriver import symbolic
 from derivation.deriver.algebra import (

@@ -10,7 +10,7 @@ from derivation.deriver.rules.calculus import differentiation
 from derivation.deriver.rules.equations import collect, common_factor, divide_by, divided
 from derivation.deriver.rules.sums import MULTIPLY_OUT, SPLIT, TAKE_OUT, split_up
 from derivation.deriver.steps import Ledger
-from derivation.terms import Derivative, Relation, Term, substitute
+from derivation.terms import Derivative, Relation, Term, look, substitute
 
 SHOWN_IN_FULL = 2  # Calculations that show a pattern. Any more like them are done briefly.
 
@@ -41,7 +41,9 @@ def differentiate(
 
 
 def derivative_of(problem: Problem, parameter: Term) -> Derivative:
-    return Derivative(problem.name, (parameter,), "partial" if problem.parameters[1:] else "d")
+    return Derivative(
+        problem.name, (parameter,), look("partial" if problem.parameters[1:] else "d")
+    )
 
 
 def set_to_zero(ledger: Ledger, problem: Problem, parameter: Term, derivative: Term) -> Relation:

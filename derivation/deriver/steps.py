@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+from msgspec import structs
+
 from derivation.deriver.algebra import COUNT
 from derivation.deriver.rules import Rule
 from derivation.errors import MathError
@@ -101,11 +103,15 @@ class Ledger:
 
     def assume(self, *relations: Relation) -> None:
         """Put conditions in force, such as x > 0, without writing a line."""
-        self.context = replace(self.context, equations=(*self.context.equations, *relations))
+        self.context = structs.replace(
+            self.context, equations=(*self.context.equations, *relations)
+        )
 
     def know(self, *definitions: Relation) -> None:
         """Put definitions in force without writing a line."""
-        self.context = replace(self.context, definitions=(*self.context.definitions, *definitions))
+        self.context = structs.replace(
+            self.context, definitions=(*self.context.definitions, *definitions)
+        )
 
     def define(self, name: Term, term: Term, move: str = "") -> Relation:
         written = self._write(Relation(name, term), move, "definition", self.context)
@@ -153,7 +159,7 @@ class Ledger:
         """For steps that hold whatever a name stands for, and are quicker to prove that way."""
         hidden = [line for line in self.context.definitions if line.left == name]
         kept = tuple(line for line in self.context.definitions if line.left != name)
-        self.context = replace(self.context, definitions=kept)
+        self.context = structs.replace(self.context, definitions=kept)
         yield
         self.know(*hidden)
 
@@ -201,7 +207,7 @@ class Ledger:
         if not premises:
             return self.context
         shown = (_respelled(premise, self.short_names) for premise in premises)
-        return replace(self.context, equations=(*shown, *self.context.equations))
+        return structs.replace(self.context, equations=(*shown, *self.context.equations))
 
     def _write(
         self,

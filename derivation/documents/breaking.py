@@ -7,6 +7,7 @@ from typing import NamedTuple
 from derivation.documents.model import Chain, Formula, Latex
 from derivation.documents.prose import source_of
 from derivation.documents.widths import width
+from derivation.terms import SLASH, look
 from derivation.terms.nodes import Div, Function, Group, Mul, Number, Pow, Relation, Term
 from derivation.terms.tree import map_children, ungroup
 
@@ -55,11 +56,11 @@ def opened(formula: Formula, room: float) -> str:
         if isinstance(term, Div) and not term.slash:
             above, below = ungroup(term.numerator), ungroup(term.denominator)
             if width(source_of(below)) < room / 2:
-                return Mul((Div(_ONE, below), Group(above, "[")))
-            return Div(Group(above, "["), Group(below, "["), slash=True)
+                return Mul((Div(_ONE, below), Group(above, look("["))))
+            return Div(Group(above, look("[")), Group(below, look("[")), look=SLASH)
         if isinstance(term, Function) and term.name == "sqrt":
-            half = Div(_ONE, Number(Fraction(2)), slash=True)
-            return Pow(Group(ungroup(term.arguments[0]), "["), half)
+            half = Div(_ONE, Number(Fraction(2)), look=SLASH)
+            return Pow(Group(ungroup(term.arguments[0]), look("[")), half)
         return term
 
     def both(relation: Relation) -> Relation:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.kernel import expr as ex
 from derivation.kernel.calculus import differentiate
@@ -36,7 +37,7 @@ class Calls(Names):
             if symbol is not parameter:
                 if parameter != t.Pow(symbol, SQUARE):
                     raise Unsupported("a parameter that is a power is not understood")
-                self._held[key(name._replace(squared=True), indices)] = value
+                self._held[key(replace(name, squared=True), indices)] = value
                 if self.scope.is_squared(symbol):
                     self._held.pop(key(name, indices), None)
                     continue
@@ -126,7 +127,7 @@ class Calls(Names):
         slope = differentiate(function, moving)
         self._grow(len(list(ex.nodes(slope))))
         if moving is not point:
-            slope = ex.replace(slope, {moving: point})
+            slope = ex.put_in(slope, {moving: point})
         by_row = term.variables == (t.Transpose(variable),) and function.shape is None
         return ex.transpose(slope) if by_row else slope
 

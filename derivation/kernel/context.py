@@ -1,9 +1,11 @@
 """What is in force when a claim is judged."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from derivation.terms.nodes import Call, Derivative, Function, Mean, Pow, Relation, Symbol, Term
 from derivation.terms.tree import ungroup
@@ -29,8 +31,7 @@ class Misshapen(Unsupported):
     """Matrices whose shapes cannot agree."""
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(Struct, frozen=True, dict=True):
     r"""Definitions, imposed equations, data and assumptions.
 
     A definition is substituted everywhere, under derivatives too, and the last for a name wins.
@@ -57,8 +58,8 @@ class Context:
     patience: int = 150_000  # The operations that the search for a counterexample may take.
 
     def with_shapes(self, shapes: Mapping[Symbol, tuple[str, str]]) -> "Context":
-        changed = object.__new__(Context)
-        vars(changed).update(vars(self), shapes=shapes, defined=self.defined)
+        changed = replace(self, shapes=shapes)
+        vars(changed)["defined"] = self.defined
         return changed
 
     @cached_property

@@ -1,8 +1,9 @@
 """Find the definition that applies to one use of a name."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from derivation.kernel.context import Unsupported, head
 from derivation.kernel.expr import Expr

@@ -1,6 +1,6 @@
 """Read x_1 + x_2 + ... + x_n as a sum, where the terms around the dots leave no doubt."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from derivation.kernel.context import Unsupported
 from derivation.terms.nodes import Add, Dots, Neg, Number, Sum, Symbol, Term

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from derivation.kernel import expr as ex
 from derivation.kernel.context import Unsupported
 from derivation.kernel.expr import ONE, ZERO, Dim, Expr
@@ -40,7 +42,7 @@ class Entries:
             case "var":
                 pairs = zip((row, column), ex.shape_of(matrix), strict=True)
                 indices = tuple(index for index, dim in pairs if dim.name != "1")
-                name = matrix.data._replace(slots=matrix.data.slots + ("",) * len(indices))
+                name = replace(matrix.data, slots=matrix.data.slots + ("",) * len(indices))
                 cell = Expr("var", args + indices, name)
                 cell.random = matrix.random
                 return cell
@@ -65,7 +67,7 @@ class Entries:
             ):
                 # Entries of their own: what ties them to those of the letter is not used.
                 letter = args[0].data
-                name = letter._replace(slots=(*letter.slots, "inverse", "", ""))
+                name = replace(letter, slots=(*letter.slots, "inverse", "", ""))
                 return Expr("var", (*args[0].args, row, column), name)
             case "inverse" if row.op == column.op == "const":
                 cells = self._cells(args[0])

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from flint import fmpq
+from msgspec import Struct
 
 from derivation.kernel.context import Misshapen, Undefined, Unsupported
 
@@ -19,7 +20,7 @@ _serial = count()
 _NO_INDICES: frozenset[str] = frozenset()
 
 
-class Name(NamedTuple):
+class Name(Struct, frozen=True, order=True, cache_hash=True, gc=False):
     """A variable. Each slot is a label, as in S_{xy}, or "" where an index goes."""
 
     family: str
@@ -142,10 +143,10 @@ def nodes(*roots: Expr) -> Iterator[Expr]:
             yield expr
 
 
-def replace(expr: Expr, known: dict[Expr, Expr]) -> Expr:
+def put_in(expr: Expr, known: dict[Expr, Expr]) -> Expr:
     """Put new nodes for old ones. Bound indices are unique, so none is captured."""
     if expr not in known:
-        known[expr] = expr.over(replace(arg, known) for arg in expr.args) if expr.args else expr
+        known[expr] = expr.over(put_in(arg, known) for arg in expr.args) if expr.args else expr
     return known[expr]
 
 

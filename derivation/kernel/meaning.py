@@ -1,11 +1,11 @@
 """Read a Term as an Expr, noting the definitions used and the conditions under which it exists."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
 from flint import fmpq
+from msgspec.structs import replace
 
 from derivation.kernel import expr as ex
 from derivation.kernel import functions

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 
+from msgspec.structs import replace
+
 from derivation.kernel import expr as ex
 from derivation.kernel.context import Unsupported
 from derivation.kernel.definitions import Circular, find, is_parameter
@@ -127,12 +129,12 @@ class Names(ABC):
                 place = len(indices)
         placed = (*indices[:place], _ROW_INDEX, *indices[place:])
         inner = {letter: value for letter, value in bound.items() if letter != ROW}
-        symbol = Symbol(symbol.name, placed, symbol.accents, mark=symbol.mark, bold=symbol.bold)
+        symbol = Symbol(symbol.name, placed, symbol.accents, mark=symbol.mark, look=symbol.look)
         return self._symbol(symbol, inner | {"row": bound[ROW]})
 
     def _square(self, symbol: Symbol, bound: Indices) -> Expr:
         name, indices = self._locate(symbol, bound)
-        name = name._replace(squared=True)
+        name = replace(name, squared=True)
         return (
             self._held.get(key(name, indices))
             or self._defined(t.Pow(symbol, SQUARE), bound)

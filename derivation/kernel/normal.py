@@ -1,5 +1,7 @@
 """The normal form of an expression. Equal forms are equal wherever both are defined."""
 
+from msgspec.structs import replace
+
 from derivation.kernel.context import Unsupported
 from derivation.kernel.entries import Entries
 from derivation.kernel.expr import Expr, Name, fresh_index, nodes, shape_of
@@ -95,7 +97,7 @@ class Normaliser(Moments):
         if rotate or len(atoms) != 2 or any(atom.kind != "matrix" for atom in atoms):
             return form
         names = [atom.data[0] for atom in atoms]
-        cells = [name._replace(slots=(*name.slots, "")) for name in names]
+        cells = [replace(name, slots=(*name.slots, "")) for name in names]
         spoken_of = any(self.scope.variables.get(cell, ()) is None for cell in cells)
         untouched = [self.atoms[number].kind for number in atoms_of(form)] == ["trace"]
         if not untouched or not (spoken_of or Name("ones") in names):

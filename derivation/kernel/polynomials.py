@@ -5,13 +5,13 @@ a polynomial that is divided by. Equal atoms get one number, so equal polynomial
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from msgspec import Struct
 
 from derivation.kernel.context import Unsupported
 
@@ -26,8 +26,7 @@ _BUDGET = 150_000  # Products of two terms.
 _MAX_DEGREE = 1_000
 
 
-@dataclass(slots=True)
-class Atom:
+class Atom(Struct, gc=False):
     kind: str
     data: Any
     parts: tuple[Poly, ...]

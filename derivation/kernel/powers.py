@@ -10,6 +10,7 @@ from itertools import chain
 from math import floor
 
 from flint import fmpq
+from msgspec.structs import replace
 
 from derivation.kernel.context import Unsupported
 from derivation.kernel.expr import Name, raise_exactly
@@ -54,7 +55,7 @@ class Powers(Ring, ABC):
     def is_positive(self, number: int) -> bool:
         atom = self.atoms[number]
         if atom.kind == "var" and (atom.data.squared or self.scope.is_positive(atom.data)):
-            self.taken_positive[atom.data._replace(squared=False).latex()] = None
+            self.taken_positive[replace(atom.data, squared=False).latex()] = None
             return True
         if atom.kind == "index":
             return atom.data in self.scope.counts

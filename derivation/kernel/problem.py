@@ -6,6 +6,7 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from flint import arb
+from msgspec.structs import replace
 
 from derivation.kernel import expr as ex
 from derivation.kernel.context import Context, Undefined, Unsupported, families, head
@@ -114,13 +115,13 @@ class Problem:
             return False
         own = scope.name(symbol, {})
         if isinstance(name, Mean):
-            return own._replace(slots=("", *own.slots)) in scope.variables
+            return replace(own, slots=("", *own.slots)) in scope.variables
         if isinstance(name, Pow):
             return own in scope.variables
         if isinstance(name, Symbol) and name.indices and symbol.family in scope.ranged:
             if all(isinstance(index, Number) for index in name.indices):
                 return True
-            if scope.variables.get(own._replace(slots=own.slots[:-1])):
+            if scope.variables.get(replace(own, slots=own.slots[:-1])):
                 self.reader.faithful = False  # Its entries are defined, but the vector is used.
         return False
 
@@ -134,7 +135,7 @@ class Problem:
                         self._size_by(node.args[1:], ex.shape_of(node.args[0]), total)
                     elif node.op == "var" and not node.shape and node.args:
                         for width in (1, 2):
-                            whole = node.data._replace(slots=node.data.slots[:-width])
+                            whole = replace(node.data, slots=node.data.slots[:-width])
                             dims = [dim for dim in vectors.get(whole, ()) if dim.name != "1"]
                             if len(dims) == width:
                                 self._size_by(node.args[-width:], dims, total)
@@ -142,7 +143,7 @@ class Problem:
             if (
                 node.op == "var"
                 and node.args
-                and node.data._replace(slots=node.data.slots[:-1]) in vectors
+                and replace(node.data, slots=node.data.slots[:-1]) in vectors
             ):
                 self.reader.faithful &= node.args[-1].op == "index"
 

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from derivation.kernel.context import Unsupported
 from derivation.kernel.entries import positions
-from derivation.kernel.expr import ONE, Expr, fresh_index, nodes, replace, shape_of, total
+from derivation.kernel.expr import ONE, Expr, fresh_index, nodes, put_in, shape_of, total
 from derivation.kernel.gram import Squares, sign_by_squares
 from derivation.kernel.normal import Normaliser
 from derivation.kernel.polynomials import (
@@ -110,7 +110,7 @@ class Goal:
             return [premise.gap]
         index, count = fresh_index(), self.problem.scope.extent(self.problem.scope.count)
         uses = (node for node in nodes(premise.gap) if node.op == "index")
-        body = replace(premise.gap, {node: index for node in uses if node.data in letters})
+        body = put_in(premise.gap, {node: index for node in uses if node.data in letters})
         return [premise.gap, total(index, ONE, count, body)]
 
     def _parts(self, gap: Expr) -> list[Expr]:

@@ -8,9 +8,11 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import product
 from math import factorial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
+from msgspec import Struct
+from msgspec.structs import replace
 
 from derivation.kernel.context import Undefined, Unsupported
 from derivation.kernel.expr import MAX_BITS, Dim, Expr, Name, bounded, raise_exactly, shape_of
@@ -23,7 +25,7 @@ _MAX_COINS = 9
 _MAX_SIDE = 60
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True, order=True, cache_hash=True, gc=False):
     """One number of a sample. Roles: value, integer, and for a random one mean, spread, load."""
 
     name: Name
@@ -246,7 +248,7 @@ class Sample:
             places = product(*ranges)
             return fmpq_mat(rows, columns, [int(expr.op == "ones" or i == j) for i, j in places])
         kept = [ranges[k] for k in (0, 1) if shape[k].name != "1"]
-        name = expr.data._replace(slots=expr.data.slots + ("",) * len(kept))
+        name = replace(expr.data, slots=expr.data.slots + ("",) * len(kept))
         own = tuple(map(self.integer, expr.args))
         self.work -= rows * columns
         cells = [self._variable(name, own + at, expr.random) for at in product(*kept)]

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias
 
 from flint import fmpq
+from msgspec.structs import replace
 
 from derivation.kernel import expr as ex
 from derivation.kernel.context import SCALAR, Context, Unsupported, families
@@ -148,7 +148,7 @@ class Scope:
         kept = [i for i in symbol.indices if not (isinstance(i, Symbol) and i.name in "ij")]
         name = self.name(replace(symbol, superscripts=(), subscripts=tuple(kept)), {})
         numbers = tuple(exact(index.value) for index in kept if isinstance(index, Number))
-        return name._replace(slots=("", *name.slots)), numbers
+        return replace(name, slots=("", *name.slots)), numbers
 
     def name(self, symbol: Symbol, bound: Indices, letters: Iterable[str] = ()) -> Name:
         slots = [

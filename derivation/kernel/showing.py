@@ -3,6 +3,7 @@
 from itertools import product
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
+from msgspec.structs import replace
 
 from derivation.kernel.expr import Name
 from derivation.kernel.sample import SHARED_COIN, Cell, Sample, Value
@@ -35,9 +36,9 @@ def counterexample(sample: Sample) -> dict[str, str]:
     for name, values in groups.items():
         shown |= _table(name, values, name.family in sample.scope.symmetric)
     random = sorted(cell for cell in sample.cells if cell.role == "mean")
-    loads = [sample.cells.get(cell._replace(role="load"), 0) for cell in random]
+    loads = [sample.cells.get(replace(cell, role="load"), 0) for cell in random]
     for cell, load in zip(random, loads, strict=True):
-        text = _distribution(sample, cell._replace(role="spread"), sample.cells[cell])
+        text = _distribution(sample, replace(cell, role="spread"), sample.cells[cell])
         shown[cell.name.latex(cell.indices)] = text + (f" + ({load})C" if load else "")
     if any(loads):
         shown["C"] = _distribution(sample, SHARED_COIN, fmpq(0))
@@ -61,7 +62,7 @@ def _table(name: Name, values: dict[tuple[int, ...], fmpq], symmetric: bool) -> 
     sides = [range(1, max(place[k] for place in values) + 1) for k in range(width)]
     small = all(side.stop - 1 <= len(values) for side in sides)
     if width in (1, 2) and len(values) > 1 and small and values.keys() == set(product(*sides)):
-        whole = name._replace(slots=tuple(filter(None, name.slots))).latex()
+        whole = replace(name, slots=tuple(filter(None, name.slots))).latex()
         if width == 1:
             return {whole: f"({', '.join(show(values[(k,)]) for k in sides[0])})"}
         cells = [values[place] for place in product(*sides)]

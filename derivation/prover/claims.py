@@ -1,9 +1,10 @@
 """`verify`: judge a claim as it was typed, under every plausible reading."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import islice, product
 from typing import Any
+
+from msgspec.structs import replace
 
 from derivation.kernel.context import Context
 from derivation.kernel.scope import reach

@@ -1,11 +1,11 @@
 """Judge a claim: compute it, prove it, or find data that break it."""
 
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, islice
 
 from flint import ctx
+from msgspec.structs import replace
 
 from derivation.kernel import evidence
 from derivation.kernel.context import Context, Misshapen, Undefined, Unsupported

@@ -1,8 +1,9 @@
 """Pose a claim to the kernel, with guesses at what is random and what is a matrix."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from derivation.kernel.context import Context, Misshapen, Unsupported
 from derivation.kernel.definitions import Circular

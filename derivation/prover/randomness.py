@@ -1,10 +1,11 @@
 """Guess what is random, and list the assumptions that authors often leave unsaid."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from math import inf
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from derivation.kernel.context import Context, families, head
 from derivation.kernel.expr import Expr, nodes

@@ -100,7 +100,7 @@ def _plain_drawer(
     divisors = {e.data for c, e in written if c.sign == "≠" and e.op == "var" and not e.args}
 
     def draw(cell: Cell) -> fmpq:
-        name, indices, role = cell
+        name, indices, role = cell.name, cell.indices, cell.role
         if role == "integer":
             return fmpq(2) if name.family.startswith("?") else usual(cell)
         if role == "spread" or scope.is_positive(name) or name.squared or name in divisors:

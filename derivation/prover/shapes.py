@@ -148,7 +148,7 @@ def _outline(symbol: Symbol) -> Symbol:
         else i
         for i in symbol.indices
     )
-    return Symbol(symbol.name, indices, symbol.accents, mark=symbol.mark, bold=symbol.bold)
+    return Symbol(symbol.name, indices, symbol.accents, mark=symbol.mark, look=symbol.look)
 
 
 def _marked(nodes: Iterable[Term]) -> Iterator[Symbol]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import ctx, fmpq
+from msgspec.structs import replace
 
 from derivation.kernel.context import Context, Unsupported
 from derivation.kernel.evidence import as_fraction, no_value

@@ -1,6 +1,10 @@
 """Formulas as written: the tree, its parser and its printer."""
 
 from derivation.terms.nodes import (
+    BOLD,
+    GROUPED,
+    PLAIN,
+    SLASH,
     Add,
     Call,
     Derivative,
@@ -21,6 +25,7 @@ from derivation.terms.nodes import (
     Symbol,
     Term,
     Transpose,
+    look,
 )
 from derivation.terms.notation import Notation, ParseError
 from derivation.terms.numbers import number
@@ -35,6 +40,10 @@ from derivation.terms.printer import latex
 from derivation.terms.tree import children, map_children, substitute, symbols, ungroup, walk
 
 __all__ = [
+    "BOLD",
+    "GROUPED",
+    "PLAIN",
+    "SLASH",
     "Add",
     "Call",
     "Derivative",
@@ -60,6 +69,7 @@ __all__ = [
     "chain_readings",
     "children",
     "latex",
+    "look",
     "map_children",
     "number",
     "parse",

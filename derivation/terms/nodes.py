@@ -1,53 +1,55 @@
 """A formula as written: a frozen tree that keeps its author's order, brackets and digits.
 
-Nothing here simplifies. Fields that only affect spelling are left out of equality.
+Nothing here simplifies. A node's `look` only affects its spelling, and never its equality.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, TypeAlias, TypeVar
+from functools import cache
+from typing import Literal, TypeAlias
+
+from msgspec import Struct, structs
 
 
-class _Node:
-    __slots__ = ("_hash",)  # Not a field, so it is neither copied nor pickled.
+class Look(tuple[()]):
+    """How a node is written. As empty tuples, all looks are equal: only their `text` differs."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return repr(self.text)
 
 
-_Kind = TypeVar("_Kind", bound=type[_Node])
+@cache
+def look(text: str) -> Look:
+    made = Look()
+    made.text = text
+    return made
 
 
-def _hashed_once(kind: _Kind) -> _Kind:
-    """Terms are the keys of most caches, and hashing one anew would walk all of it."""
-    from_fields: Callable[..., int] = vars(kind)["__hash__"]
-
-    def remembered(node: _Node) -> int:
-        known: int | None = getattr(node, "_hash", None)
-        if known is None:
-            object.__setattr__(node, "_hash", known := from_fields(node))
-        return known
-
-    type.__setattr__(kind, "__hash__", remembered)
-    return kind
+PLAIN, BOLD, GROUPED, SLASH = map(look, ("", "bold", "grouped", "/"))
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+class _Node(Struct, frozen=True, cache_hash=True, gc=False):
+    """Terms are the keys of most caches, and a Struct is built, hashed and compared in C."""
+
+
+class Number(_Node, frozen=True):
     """A number that is never negative: -3 is Neg(Number(3))."""
 
     value: Fraction
     places: int = 0  # Digits after the point: 2 for 1.50, and 4 for 1.5e-3.
     trailing: bool = False  # Followed by dots, as in 3.14\ldots.
-    grouped: bool = field(default=False, compare=False)  # Thousands are separated.
+    look: Look = PLAIN
 
-    def __hash__(self) -> int:
-        return hash(self.value.as_integer_ratio())  # Much quicker than a Fraction's own.
+    @property
+    def grouped(self) -> bool:
+        """Whether thousands are separated."""
+        return bool(self.look.text)
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Symbol(_Node):
+class Symbol(_Node, frozen=True):
     r"""A name with its decorations.
 
     `name` is LaTeX (`x`, `\beta`, `\mathcal{L}`), or a plain word (`RSS`). Subscripts are split:
@@ -60,78 +62,82 @@ class Symbol(_Node):
     accents: tuple[str, ...] = ()  # Innermost first: "hat", "tilde", "dot". A bar is a Mean.
     superscripts: tuple[Term, ...] = ()  # The i of x^{(i)}: an index, not a power.
     mark: str = ""  # A superscript that is part of the name: "*", "'", "OLS".
-    bold: bool = field(default=False, compare=False)  # Also \vec: not a scalar.
-    family: str = field(init=False, compare=False, repr=False)  # What x, x_1 and x^{(j)} share.
-    indices: tuple[Term, ...] = field(init=False, compare=False, repr=False)
+    look: Look = PLAIN
+    # These two follow from the others.
+    family: str = ""  # What x, x_1 and x^{(j)} share.
+    indices: tuple[Term, ...] = ()
 
     def __post_init__(self) -> None:
         name = self.name.replace("\\var", "\\")
         for accent in self.accents:
             name = f"\\{accent}{{{name}}}"
-        object.__setattr__(self, "family", f"{name}^{{{self.mark}}}" if self.mark else name)
-        object.__setattr__(self, "indices", self.superscripts + self.subscripts)
+        structs.force_setattr(self, "family", f"{name}^{{{self.mark}}}" if self.mark else name)
+        structs.force_setattr(self, "indices", self.superscripts + self.subscripts)
+
+    @property
+    def bold(self) -> bool:
+        r"""Also under \vec: it is not a scalar."""
+        return bool(self.look.text)
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Mean(_Node):
+class Mean(_Node, frozen=True):
     r"""A bar. \bar{x} and \bar{x_i} are Mean(x), \bar{x}_1 is Mean(x_1); also \overline{xy}."""
 
     body: Term
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Neg(_Node):
+class Neg(_Node, frozen=True):
     body: Term
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Add(_Node):
+class Add(_Node, frozen=True):
     """Two or more terms. A subtracted one is a Neg: a - 2b is Add((a, Neg(Mul((2, b)))))."""
 
     terms: tuple[Term, ...]
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Mul(_Node):
-    r"""Two or more factors, in order. 2a \cdot b is Mul((Mul((2, a)), b), "\cdot")."""
+class Mul(_Node, frozen=True):
+    r"""Two or more factors, in order. 2a \cdot b is Mul((Mul((2, a)), b), look("\cdot"))."""
 
     factors: tuple[Term, ...]
-    sign: str = field(default="", compare=False)  # "", "\cdot" or "\times".
+    look: Look = PLAIN
+
+    @property
+    def sign(self) -> str:
+        r"""Nothing, \cdot or \times."""
+        return self.look.text
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Div(_Node):
+class Div(_Node, frozen=True):
     numerator: Term
     denominator: Term
-    slash: bool = field(default=False, compare=False)
+    look: Look = PLAIN
+
+    @property
+    def slash(self) -> bool:
+        return bool(self.look.text)
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Pow(_Node):
+class Pow(_Node, frozen=True):
     """Also e^x, whose base is Symbol("e"), and a matrix inverse, whose exponent is Neg(1)."""
 
     base: Term
     exponent: Term
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Group(_Node):
+class Group(_Node, frozen=True):
     """Brackets that the author wrote. The printer adds any others that are needed."""
 
     body: Term
-    bracket: str = field(default="(", compare=False)  # "(", "[" or "{".
+    look: Look = look("(")
+
+    @property
+    def bracket(self) -> str:
+        """The opening one: round, square or curly."""
+        return self.look.text
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Function(_Node):
+class Function(_Node, frozen=True):
     """A function with a fixed meaning. Its own brackets are not a Group.
 
     One argument: ln, log, exp, sqrt, abs, norm (Euclidean), factorial, sin, cos, tan, sign, tr,
@@ -143,9 +149,7 @@ class Function(_Node):
     arguments: tuple[Term, ...]
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Call(_Node):
+class Call(_Node, frozen=True):
     """The author's own function: J(a, b), f'(x) with primes=1, or p(y | m) with one `given`."""
 
     function: Symbol
@@ -154,9 +158,7 @@ class Call(_Node):
     given: int = 0  # How many of the last arguments stand after a bar or a semicolon.
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Sum(_Node):
+class Sum(_Node, frozen=True):
     r"""A sum or product. What the author left out is None.
 
     \sum_{j \ne i} has `excluded` i; \sum_{j < i} has `upper` i - 1; \sum_{i,j} is two Sums.
@@ -170,9 +172,7 @@ class Sum(_Node):
     product: bool = False
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Derivative(_Node):
+class Derivative(_Node, frozen=True):
     r"""One variable for each order. A variable is a Symbol, a Pow such as \sigma^2 or a Transpose.
 
     `variables` is empty for \nabla J(w), which differentiates by the argument of the Call.
@@ -180,33 +180,30 @@ class Derivative(_Node):
 
     body: Term
     variables: tuple[Term, ...]
-    style: Literal["partial", "d", "nabla"] = field(default="partial", compare=False)
+    look: Look = look("partial")
+
+    @property
+    def style(self) -> str:
+        """Its sign: partial, d or nabla."""
+        return self.look.text
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Transpose(_Node):
+class Transpose(_Node, frozen=True):
     body: Term
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Matrix(_Node):
+class Matrix(_Node, frozen=True):
     rows: tuple[tuple[Term, ...], ...]
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Entry(_Node):
+class Entry(_Node, frozen=True):
     """An entry of a bracketed vector or matrix: (W e)_i."""
 
     body: Term
     indices: tuple[Term, ...]
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Dots(_Node):
+class Dots(_Node, frozen=True):
     r"""The \cdots of x_1 + \cdots + x_n, of a product, or of a matrix."""
 
 
@@ -233,9 +230,7 @@ Term: TypeAlias = (
 Sign: TypeAlias = Literal["=", "≈", "≤", "≥", "<", ">", "≠"]
 
 
-@_hashed_once
-@dataclass(frozen=True, slots=True)
-class Relation(_Node):
+class Relation(_Node, frozen=True):
     left: Term
     right: Term
     sign: Sign = "="

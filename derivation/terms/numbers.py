@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from derivation.terms.nodes import Div, Neg, Number, Pow, Term
+from derivation.terms.nodes import GROUPED, PLAIN, Div, Neg, Number, Pow, Term
 from derivation.terms.tree import ungroup
 
 _LONGEST_DECIMAL = 10
@@ -46,5 +46,6 @@ def number(value: int | Fraction, places: int | None = None) -> Term:
         up, down = (10**places, 1) if places >= 0 else (1, 10**-places)
         units = (2 * abs(above) * up + below * down) // (2 * below * down)
         size = Fraction(units * down, up)
-    shown = Number(size, max(places, 0), grouped=size.numerator >= 10_000 * size.denominator)
+    is_long = size.numerator >= 10_000 * size.denominator
+    shown = Number(size, max(places, 0), look=GROUPED if is_long else PLAIN)
     return Neg(shown) if above < 0 and size else shown

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from derivation.terms.indices import free_letters, summed_letters
 from derivation.terms.nodes import (
+    SLASH,
     Add,
     Call,
     Derivative,
@@ -294,7 +295,7 @@ def _base(term: Term) -> str:
 def _pow(power: Pow) -> str:
     exponent = power.exponent
     if isinstance(exponent, Div) and not any(isinstance(n, Add | Sum) for n in walk(exponent)):
-        exponent = Div(exponent.numerator, exponent.denominator, slash=True)
+        exponent = Div(exponent.numerator, exponent.denominator, look=SLASH)
     text = latex(exponent)
     return f"{_base(power.base)}^{_script(text.replace(' / ', '/'))}"
 

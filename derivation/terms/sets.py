@@ -5,7 +5,8 @@ outside. What holds for all weights therefore holds for all sets, empty or overl
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.terms.indices import free_letters
 from derivation.terms.nodes import Call, Function, Mean, Mul, Relation, Sum, Symbol, Term
@@ -27,15 +28,15 @@ def over_set(member: Term | None, whole: Term) -> Sum | None:
         case ():
             return Sum(_ONE, member, Call(Symbol(_IN), (whole,)))
         case (Symbol(indices=()) as index,):
-            return Sum(_ONE, index, Call(Symbol(_IN, mark=member.name, bold=member.bold), (whole,)))
+            return Sum(_ONE, index, Call(Symbol(_IN, mark=member.name, look=member.look), (whole,)))
     return None
 
 
 def membership(term: Term) -> tuple[Symbol, Term] | None:
     """The x and the S, if the term is a sum over x ∈ S."""
     match term:
-        case Sum(_, Symbol() as index, Call(Symbol("∈", mark=letter, bold=bold), (whole,))):
-            return Symbol(letter, (index,), bold=bold) if letter else index, whole
+        case Sum(_, Symbol() as index, Call(Symbol("∈", mark=letter, look=font), (whole,))):
+            return Symbol(letter, (index,), look=font) if letter else index, whole
     return None
 
 

@@ -7,17 +7,19 @@ A plain symbol becomes `sympy.Symbol` named by its LaTeX (`\hat{\beta}_0`), and 
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 import sympy
+from msgspec.structs import replace
 from sympy.core.function import AppliedUndef
 
 from derivation.errors import InputError
 from derivation.terms.indices import summed_letters
 from derivation.terms.nodes import (
+    BOLD,
+    PLAIN,
     Add,
     Call,
     Derivative,
@@ -112,7 +114,7 @@ class _Writer:
             case Symbol():
                 return self.symbol(term)
             case Mean(Symbol() as name) if not self.is_indexed(name):
-                return sympy.Symbol(latex(Mean(replace(name, bold=False))))
+                return sympy.Symbol(latex(Mean(replace(name, look=PLAIN))))
             case Mean() if not any(map(self.is_indexed, symbols(term))):
                 return sympy.Symbol(latex(term))
             case Group():
@@ -150,7 +152,7 @@ class _Writer:
         return any(letter.family in self.bound for letter in symbols(*name.indices))
 
     def symbol(self, name: Symbol) -> Any:
-        name = replace(name, bold=False)
+        name = replace(name, look=PLAIN)
         if name == Symbol("\\pi"):
             return sympy.pi
         if not self.is_indexed(name):
@@ -232,9 +234,9 @@ def _read(value: Any, depth: int) -> Term:
             return _named(value.name)
         case sympy.MatrixSymbol():
             name = _named(value.name)
-            return replace(name, bold=True) if isinstance(name, Symbol) else name
+            return replace(name, look=BOLD) if isinstance(name, Symbol) else name
         case sympy.Identity():
-            return Symbol("I", bold=True)
+            return Symbol("I", look=BOLD)
         case sympy.Idx():
             return read(value.label)
         case sympy.Indexed():

@@ -49,17 +49,17 @@ def _matrix_over(old: Matrix, cells: tuple[Term, ...]) -> Matrix:
 
 
 _REBUILT: dict[type, Callable[[Any, tuple[Term, ...]], Term]] = {
-    Mul: lambda old, new: Mul(new, old.sign),
+    Mul: lambda old, new: Mul(new, old.look),
     Add: lambda old, new: Add(new),
     Pow: lambda old, new: Pow(*new),
-    Div: lambda old, new: Div(new[0], new[1], old.slash),
+    Div: lambda old, new: Div(new[0], new[1], old.look),
     Function: lambda old, new: Function(old.name, new),
     Call: lambda old, new: Call(old.function, new, old.primes, old.given),
     **dict.fromkeys((Neg, Mean, Transpose), lambda old, new: type(old)(*new)),
-    Group: lambda old, new: Group(new[0], old.bracket),
+    Group: lambda old, new: Group(new[0], old.look),
     Entry: lambda old, new: Entry(new[0], old.indices),
     Sum: _sum_over,
-    Derivative: lambda old, new: Derivative(new[0], new[1:], old.style),
+    Derivative: lambda old, new: Derivative(new[0], new[1:], old.look),
     Matrix: _matrix_over,
 }
 

@@ -1,8 +1,10 @@
 """The sections on how well a least-squares model fits, and how certain its estimates are."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from derivation.documents import Block, Chain, Wording
 from derivation.regression import Fit

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul, sub
 from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
 
 from derivation.documents import Chain
 from derivation.errors import InputError

@@ -1,8 +1,9 @@
 """A model as a list of coefficients and what each multiplies."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from derivation.terms import Add, Div, Group, Mul, Neg, Number, Symbol, Term, number
 from derivation.terms.tree import substitute, ungroup, walk

@@ -1,9 +1,10 @@
 """What follows from the estimates: the fitted equation, predictions and residuals."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from derivation.documents import Chain
 from derivation.errors import InputError

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from msgspec import structs
+
 from derivation.documents import Block, Plot, Prose, Series, Table, Wording
 from derivation.errors import InputError
 from derivation.terms import Call, Derivative, Mean, Relation, Symbol, Term, number, substitute
@@ -118,7 +120,7 @@ def _iterated(
     }
     step = take_step(sheet, derivatives, size)
     blocks = wording.section(WORDS, "first_step", rate, size == descent.step, start, step)
-    ends = [replace(parameter, mark="end") for parameter in gradients]
+    ends = [structs.replace(parameter, mark="end") for parameter in gradients]
     last = zip(ends, run.iterates[-1].values, strict=True)
     blocks += wording.section(
         WORDS,
@@ -154,7 +156,7 @@ def _standardise(sheet: Worksheet, wording: Wording) -> tuple[Block, ...]:
 def _convert_back(
     sheet: Worksheet, target: Method, ends: Sequence[Symbol], wording: Wording
 ) -> tuple[Block, ...]:
-    slope, intercept = (replace(name, mark="line") for name in target.parameters)
+    slope, intercept = (structs.replace(name, mark="line") for name in target.parameters)
     lines = [
         sheet.work(slope, formula(r"\frac{a}{s_x}", a=ends[1])),
         sheet.work(intercept, formula(r"c - m \bar{x}", c=ends[0], m=slope)),

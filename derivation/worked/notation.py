@@ -1,7 +1,8 @@
 """The symbols and standard formulas that worked examples share."""
 
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from derivation.terms import Mean, Number, Sum, Symbol, Term, parse
 from derivation.terms.tree import children, map_children, substitute, ungroup

@@ -13,7 +13,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from derivation.errors import InputError
-from derivation.terms import Mul, Neg, Number, Pow, Term, number
+from derivation.terms import Mul, Neg, Number, Pow, Term, look, number
 from derivation.terms.numbers import decimal_places
 
 MAX_DIGITS = 30  # Irrational values are known to 60, and operands need some to spare.
@@ -52,7 +52,7 @@ def fixed(value: Fraction, places: int, power: int | None = None) -> Term:
         return number(value, max(places, 0))
     power = max(power, -places)
     mantissa = number(abs(value) / Fraction(10) ** power, places + power)
-    size = Mul((mantissa, Pow(_TEN, number(power))), "\\times")
+    size = Mul((mantissa, Pow(_TEN, number(power))), look("\\times"))
     return Neg(size) if round_to(value, places) < 0 else size
 
 

@@ -6,7 +6,7 @@ m \bar{x} becomes 0.14 \times 2000, and y - b becomes 5 - (-3).
 from collections.abc import Callable
 from fractions import Fraction
 
-from derivation.terms import Add, Div, Group, Mul, Neg, Number, Pow, Term
+from derivation.terms import SLASH, Add, Div, Group, Mul, Neg, Number, Pow, Term, look
 from derivation.terms.tree import map_children, ungroup
 from derivation.worked.precision import scientific
 
@@ -37,7 +37,9 @@ def fill(term: Term, operand: Operand) -> Term:
 
 
 def product(factors: list[Term]) -> Term:
-    return Mul(tuple(Group(f) if scientific(f) else _protected(f) for f in factors), "\\times")
+    return Mul(
+        tuple(Group(f) if scientific(f) else _protected(f) for f in factors), look("\\times")
+    )
 
 
 def total(parts: list[Term], written: tuple[Term, ...] = ()) -> Term:
@@ -56,7 +58,7 @@ def _protected(term: Term) -> Term:
 def _flat(term: Term) -> Term:
     """A fraction within a fraction is easier to read with a slash."""
     if isinstance(term, Div) and isinstance(term.numerator, Number):
-        return Div(term.numerator, term.denominator, slash=True)
+        return Div(term.numerator, term.denominator, look=SLASH)
     return Neg(_flat(term.body)) if isinstance(term, Neg) else term
 
 

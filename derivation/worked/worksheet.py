@@ -15,6 +15,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from msgspec import structs
+
 from derivation.documents import Chain
 from derivation.terms import (
     Add,
@@ -95,7 +97,7 @@ class Worksheet:
 
     def unused(self, name: Symbol) -> Symbol:
         """The name, with a star if the user's model has taken its letter."""
-        return replace(name, mark="*") if name in self.known or name in self.data else name
+        return structs.replace(name, mark="*") if name in self.known or name in self.data else name
 
     def define(self, name: Term, term: Term) -> Relation:
         """Name a column, as in e_i = y_i - m x_i."""

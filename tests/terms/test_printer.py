@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from derivation.terms import (
+    PLAIN,
+    SLASH,
     Add,
     Call,
     Derivative,
@@ -22,6 +24,7 @@ from derivation.terms import (
     Symbol,
     Transpose,
     latex,
+    look,
     map_children,
     number,
     parse,
@@ -45,11 +48,11 @@ def compounds(terms):
     unary = st.sampled_from(["ln", "exp", "sqrt", "abs", "norm", "factorial", "E", "Var", "tr"])
     return st.one_of(
         st.builds(Add, several),
-        st.builds(Mul, several, st.sampled_from(["", "", "\\cdot"])),
-        st.builds(Div, terms, terms, st.booleans()),
+        st.builds(Mul, several, st.sampled_from(["", "", "\\cdot"]).map(look)),
+        st.builds(Div, terms, terms, st.sampled_from([PLAIN, SLASH])),
         st.builds(Neg, terms),
         st.builds(Pow, terms, terms.filter(lambda term: not isinstance(term, Group))),
-        st.builds(Group, terms, st.sampled_from("([{")),
+        st.builds(Group, terms, st.sampled_from("([{").map(look)),
         st.builds(Transpose, terms),
         st.builds(Function, unary, st.tuples(terms)),
         st.builds(Function, st.sampled_from(["Cov", "log", "binom"]), st.tuples(terms, terms)),

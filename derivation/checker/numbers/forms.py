@@ -5,9 +5,10 @@ r"""One spelling for each quantity, and what kind of side a term is.
 True
 """
 
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from derivation.terms import (
     Add,
@@ -54,7 +55,7 @@ def canonical(term: Term, index: Symbol | None = None) -> Term:
         case Mul():
             factors = (canonical(factor, index) for factor in term.factors)
             flat = [part for f in factors for part in (f.factors if isinstance(f, Mul) else (f,))]
-            return Mul(tuple(flat), term.sign)
+            return Mul(tuple(flat), term.look)
         case Sum():
             whole = isinstance(term.upper, Symbol | None) and term.lower in (None, _ONE)
             return Sum(

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from operator import mul
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from derivation.checker.numbers.amounts import Amount, entries
 from derivation.checker.numbers.forms import X, bare, columns_in, is_name

@@ -1,13 +1,14 @@
 """Find the one number or sign that spoils a line of arithmetic."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
+from msgspec.structs import replace
+
 from derivation.checker.numbers.amounts import is_typo, places
 from derivation.checker.numbers.forms import numbers_in, numeral
-from derivation.terms import Add, Div, Function, Group, Mul, Neg, Number, Pow, Term, number
+from derivation.terms import Add, Div, Function, Group, Mul, Neg, Number, Pow, Term, look, number
 from derivation.terms.tree import children, ungroup, walk, with_child
 
 _TRIALS = 400
@@ -59,7 +60,7 @@ def _signs(term: Term) -> Iterator[Term]:
 def _operations(term: Term) -> Iterator[Term]:
     """A fraction upside down, or a square or root that was forgotten."""
     if isinstance(term, Div):
-        yield Div(term.denominator, term.numerator, term.slash)
+        yield Div(term.denominator, term.numerator, term.look)
     elif isinstance(term, Pow):
         yield term.base
         yield Pow(term.base, number(2))
@@ -72,7 +73,7 @@ def _operations(term: Term) -> Iterator[Term]:
 def _factors(term: Term, missing: Collection[Term]) -> Iterator[Term]:
     """A factor that was left out before a power or a product."""
     if isinstance(term, Pow | Mul):
-        yield from (Mul((factor, term), "\\cdot") for factor in missing)
+        yield from (Mul((factor, term), look("\\cdot")) for factor in missing)
 
 
 def _numbers(

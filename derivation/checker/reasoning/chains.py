@@ -1,8 +1,9 @@
 """Judge the links of one chain in order, and record what it establishes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import cast
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning import findings
 from derivation.checker.reasoning.cues import supposes_in_passing

@@ -1,8 +1,9 @@
 """What the prover is told about the symbols of a step, besides definitions and equations."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.expansion import Expansion
 from derivation.checker.reasoning.forms import MOMENTS, NOISE, RESPONSES, TWO, is_statistic

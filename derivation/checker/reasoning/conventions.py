@@ -1,9 +1,10 @@
 """What the usual names of regression mean when a document uses them without a formula."""
 
 import re
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.forms import (
     INDEX,

@@ -1,10 +1,11 @@
 """The small edits that undo the slips people make."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias, get_args
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.forms import (
     ONE,

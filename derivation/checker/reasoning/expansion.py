@@ -1,9 +1,11 @@
 """Choose the definitions that a step reaches."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import chain
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.facts import Fact, Spelling, spelled_term
 from derivation.checker.reasoning.forms import named_symbol
@@ -17,7 +19,7 @@ Depth: TypeAlias = Literal["none", "unshared", "definitions", "all"]
 MAX_DEFINITIONS = 24
 
 
-class Plan(NamedTuple):
+class Plan(Struct, frozen=True):
     depth: Depth
     spelling: Spelling = "literal"
     usual: int | None = None  # The reading in which undefined names get their usual meanings.

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Literal, TypeAlias
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.profile import Profile
 from derivation.checker.reasoning.vocabulary import Vocabulary
@@ -25,8 +27,7 @@ Spelling: TypeAlias = Literal["literal", "loose", "hatless"]
 SPELLINGS: tuple[Spelling, ...] = ("literal", "loose", "hatless")
 
 
-@dataclass(eq=False, slots=True)
-class Fact:
+class Fact(Struct, eq=False):
     relation: Relation
     kind: Kind
     line: int = 0

@@ -59,7 +59,7 @@ def _without_zeroth_powers(node: Term) -> Term:
     if not isinstance(node, Mul):
         return node
     kept = [f for f in node.factors if not (isinstance(f, Pow) and f.exponent in (ZERO, Neg(ZERO)))]
-    return Mul(tuple(kept), node.sign) if kept[1:] else next(iter(kept), ONE)
+    return Mul(tuple(kept), node.look) if kept[1:] else next(iter(kept), ONE)
 
 
 def repaired(repair: Repair, lead: str = "") -> Finding:

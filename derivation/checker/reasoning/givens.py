@@ -1,6 +1,6 @@
 """The equals signs that claim nothing, and those that could be neither proved nor found wrong."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from derivation.checker.reasoning import findings
 from derivation.checker.reasoning.budget import EXHAUSTED

@@ -1,7 +1,8 @@
 """Means that do not run from 1 to n: those of a second sample, and of a table y_{ij}."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.forms import INDEX, ONE
 from derivation.checker.reasoning.vocabulary import Vocabulary

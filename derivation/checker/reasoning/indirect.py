@@ -5,8 +5,9 @@ since it may be about a letter that is bound here.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice, product
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning import findings
 from derivation.checker.reasoning.counts import COUNT

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import lru_cache, partial
 from math import inf
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.budget import PATIENCE, Budget, is_legible
 from derivation.checker.reasoning.conventions import Conventions

@@ -1,10 +1,11 @@
 """One equals sign of a chain, with what its place in the text says about it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, product
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from derivation.checker.reasoning.facts import Fact
 from derivation.checker.reasoning.forms import (
@@ -29,8 +30,7 @@ Role: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True, dict=True):
     """Sign `number` joins side `at`, the last one that could be read, to side `number + 1`."""
 
     chain: Chain

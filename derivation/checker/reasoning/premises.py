@@ -1,10 +1,11 @@
 """Choose the equations in force from which a step might follow."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from math import inf
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.expansion import Expansion, Plan, Reach
 from derivation.checker.reasoning.facts import Fact, Spelling

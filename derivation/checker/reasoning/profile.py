@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.forms import INDEX, is_moment, variables
 from derivation.terms import (

@@ -5,9 +5,10 @@ relation that one small edit makes provable was almost surely meant to hold as i
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice, product
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.counts import COUNT
 from derivation.checker.reasoning.edits import KINDS, Kind, Repair, Side, Stock, edits, stock_of

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from derivation.checker.numbers.surroundings import Surroundings
 from derivation.checker.phrases import Phrases
@@ -37,8 +38,7 @@ class Sign(NamedTuple):
     passage: int
 
 
-@dataclass(slots=True)
-class Chain:
+class Chain(Struct):
     """Signs[k] joins sides[k] and sides[k + 1], which may stand in different formulas."""
 
     sides: list[Side]
@@ -69,8 +69,7 @@ def _plain(side: Side) -> str:
     return side.text if "\\begin" in side.text else _LAYOUT.sub(" ", side.text)
 
 
-@dataclass(slots=True)
-class Scene:
+class Scene(Struct):
     """A passage, with the chains that start in it and any paragraph that does."""
 
     passage: Passage

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.forms import (
     MOMENTS,
@@ -15,6 +16,8 @@ from derivation.checker.reasoning.forms import (
 from derivation.checker.reasoning.groups import group_means
 from derivation.checker.reasoning.vocabulary import Vocabulary
 from derivation.terms import (
+    BOLD,
+    PLAIN,
     Add,
     Call,
     Derivative,
@@ -34,7 +37,7 @@ from derivation.terms import (
 
 _DENSITIES = frozenset({"p", "P", "\\Pr", "\\mathbb{P}"})
 _CONDITIONAL_DENSITIES = frozenset({"f", "q", "\\pi"})
-_ONES = Symbol("1", bold=True)
+_ONES = Symbol("1", look=BOLD)
 _LABEL = re.compile(r"(\\mathrm\{)?density(pi|[pfq])Of[A-Za-z]*(?(1)\})")
 
 
@@ -180,7 +183,7 @@ def _as_vectors(node: Add | Pow) -> Term:
 
 def _unbolded(term: Term) -> Term:
     """What is only passed to a density may as well be a number."""
-    return replace(term, bold=False) if isinstance(term, Symbol) else term
+    return replace(term, look=PLAIN) if isinstance(term, Symbol) else term
 
 
 def _is_about_densities(term: Term) -> bool:

@@ -1,6 +1,6 @@
 """Signs of a slip that no single edit repairs."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.budget import is_legible
 from derivation.checker.reasoning.contexts import rectangular

@@ -1,8 +1,10 @@
 """One set of premises under which a step might be meant."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.chance import Chance
 from derivation.checker.reasoning.contexts import (
@@ -53,8 +55,7 @@ def as_read(claim: Relation, plan: Plan, stated: Sequence[Fact], knowledge: Know
     return spelled(claim, plan.spelling, knowledge.vocabulary)
 
 
-@dataclass(frozen=True, eq=False)
-class View:
+class View(Struct, frozen=True, eq=False, dict=True):
     claim: Relation  # As it is read here.
     plan: Plan
     expansion: Expansion

@@ -1,9 +1,11 @@
 """The few sets of premises under which a step might be meant, likeliest first."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.conventions import READINGS
 from derivation.checker.reasoning.expansion import Depth, Expansion, Plan, Reach
@@ -32,8 +34,7 @@ from derivation.terms import (
 MAX_VIEWS = 32
 
 
-@dataclass(frozen=True, slots=True)
-class Aim:
+class Aim(Struct, frozen=True):
     """What the place of a step in the text allows it to rest on."""
 
     rearranges: bool = False  # It opens a chain, so it may follow from an earlier equation.
@@ -174,18 +175,18 @@ class Views:
         else:
             profiles = [vocabulary.profile(claim.left), vocabulary.profile(claim.right)]
         if free := self._free(plan, claim, bool(premises)):
-            plan = plan._replace(free=free)
+            plan = replace(plan, free=free)
         expansion = Expansion(self.knowledge, profiles, plan)
         if any(profile.variables for profile in profiles[1:]) and premises:
             expansion, premises = self._at_a_point(expansion, premises)
         is_ambiguous = expansion.is_ambiguous
         if plan.usual is not None:
             is_ambiguous |= self.profile.moments and claim != as_read(
-                self.claim, plan._replace(usual=plan.usual + 1), stated, self.knowledge
+                self.claim, replace(plan, usual=plan.usual + 1), stated, self.knowledge
             )
             is_plain = all(fact.kind != "convention" for fact in expansion.facts)
             if is_plain and claim == spelled(self.claim, plan.spelling, vocabulary):
-                plan = plan._replace(usual=None)
+                plan = replace(plan, usual=None)
         return View(claim, plan, expansion, expansion.definitions(), premises, stated, is_ambiguous)
 
     def _is_worth_trying(self, view: View) -> bool:
@@ -222,7 +223,7 @@ class Views:
         facts = [expansion.chosen[key] for key in sorted(solved)]
         values = [fact.recast(fact.relation, "equation") for fact in facts]
         profiles = [*expansion.profiles, *(fact.profile(self.vocabulary) for fact in values)]
-        plan = expansion.plan._replace(free=expansion.plan.free | solved)
+        plan = replace(expansion.plan, free=expansion.plan.free | solved)
         return Expansion(self.knowledge, profiles, plan), [*premises, *values]
 
     def _hides_variable(

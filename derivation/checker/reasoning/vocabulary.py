@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.balance import uses_in
 from derivation.checker.reasoning.counts import COUNT, Counts
@@ -168,7 +169,7 @@ class Vocabulary:
         for start in range(len(own)):  # LS is read as two subscripts.
             if "".join(map(_label, own[start:])).lower() in _METHODS:
                 own = own[:start]
-        return Symbol(symbol.name, own, (), symbol.superscripts, "", symbol.bold)
+        return Symbol(symbol.name, own, (), symbol.superscripts, "", symbol.look)
 
     def respelled(self, term: Term, hats: bool) -> Term:
         """One spelling for n and N, Y_i and y_i, and with `hats` an estimate and its aim."""

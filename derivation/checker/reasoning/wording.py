@@ -1,7 +1,8 @@
 """Assumptions that a document makes in words: what is random, independent, symmetric, n by p."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.checker.reasoning.cues import speaks_of_zeros_and_ones, supposes_in_passing
 from derivation.checker.reasoning.forms import INDEX, ZERO, is_numeric

@@ -1,7 +1,8 @@
 """Moves that work out a derivative, from the outside in. SymPy supplies each derivative."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.deriver import symbolic
 from derivation.deriver.algebra import (
@@ -50,7 +51,7 @@ def _each_derivative(change: Callable[[Term, Term], Term]) -> Callable[[Term], T
 
 def _in_style_of(model: Derivative, term: Term) -> Term:
     if isinstance(term, Derivative):
-        return replace(term, style=model.style)
+        return replace(term, look=model.look)
     return map_children(term, lambda child: _in_style_of(model, child))
 
 

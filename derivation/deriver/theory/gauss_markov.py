@@ -1,6 +1,8 @@
 """The topic `gauss-markov`: no linear unbiased estimator of the slope varies less."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from derivation.deriver import datasets
 from derivation.deriver.request import Draft, Request

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from derivation.deriver.algebra import COUNT, TWO, ZERO, minus, plus, times, without_groups
 from derivation.deriver.request import Draft, Request
 from derivation.deriver.rules import Rule
@@ -18,6 +20,7 @@ from derivation.terms import (
     Symbol,
     Term,
     Transpose,
+    look,
     parse,
     substitute,
 )
@@ -131,7 +134,7 @@ def _minimise(ledger: Ledger, criterion: Criterion) -> Relation:
     )
     ledger.close(f"{criterion.name} loss")
 
-    slope = Derivative(loss.left, (BETA,), "nabla")
+    slope = Derivative(loss.left, (BETA,), look("nabla"))
     written = replace(_written_out(Relation(loss.left, expanded)), minor=True)
     gradient = ledger.rewrite(slope, (written, _WORDS.gradient(BETA)), continues=False)
     ledger.close(f"{criterion.name} gradient")
@@ -189,7 +192,7 @@ _RESIDUALS = Relation(Symbol("e"), _term("(I - H) y"))
 
 def _moments(ledger: Ledger, estimate: Relation) -> None:
     error = Symbol("\\varepsilon")
-    ledger.context = replace(ledger.context, random=frozenset({error}))
+    ledger.context = structs.replace(ledger.context, random=frozenset({error}))
     model = ledger.define(Y, _term(r"X \beta + \varepsilon"))
     ledger.define(mean(error), ZERO)
     ledger.define(variance(error), _term(r"\sigma^2 I"))

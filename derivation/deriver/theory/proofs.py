@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from derivation.deriver.algebra import (
     COUNT,
     INDEX,
@@ -73,7 +75,7 @@ class Proof:
         self.moments = Moments({ERROR.family})
         self.mean_zero = self.ledger.define(mean(ERROR), ZERO)
         self.common_variance = self.ledger.define(variance(ERROR), VARIANCE)
-        other = replace(ERROR, subscripts=(Symbol("j"),))
+        other = structs.replace(ERROR, subscripts=(Symbol("j"),))
         self.ledger.impose(Relation(covariance(ERROR, other), ZERO))
         self.ledger.close("errors")
 

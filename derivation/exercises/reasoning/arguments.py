@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from msgspec import structs
+
 from derivation.deriver.algebra import without_groups
 from derivation.deriver.steps import Step, Steps, displayed
 from derivation.documents import Equations, Wording
@@ -92,7 +94,9 @@ def _name(term: Term) -> Term:
     """What a definition shares with each of its uses: u for u_i and for its mean, S for S(β)."""
     if isinstance(term, Call):
         return term.function
-    return replace(term, subscripts=()) if isinstance(term, Symbol) and varies(term) else term
+    return (
+        structs.replace(term, subscripts=()) if isinstance(term, Symbol) and varies(term) else term
+    )
 
 
 def _names(*lines: Relation) -> set[Term]:

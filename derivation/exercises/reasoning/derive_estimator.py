@@ -11,7 +11,7 @@ from derivation.exercises.reasoning.arguments import Argument
 from derivation.exercises.reasoning.losses import derived, one_parameter, two_parameters
 from derivation.exercises.reasoning.sources import matrix_parts
 from derivation.exercises.reasoning.wording import Words
-from derivation.terms import Derivative, Matrix, Relation, latex
+from derivation.terms import Derivative, Matrix, Relation, latex, look
 
 
 def make(request: Request) -> Exercise:
@@ -49,7 +49,7 @@ def _curvature(found: Derivation) -> Steps:
     (parameter,), (equation,) = found.problem.parameters, found.equations
     coefficient = factors(equation.left) / factors(parameter)
     ledger = Ledger(found.context)
-    second = Derivative(found.problem.name, (parameter, parameter), "d")
+    second = Derivative(found.problem.name, (parameter, parameter), look("d"))
     ledger.claim(Relation(second, (factors(TWO) * coefficient).term))
     ledger.assume(*found.solution.conditions)
     ledger.require(Relation(coefficient.term, ZERO, ">"))

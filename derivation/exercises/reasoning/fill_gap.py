@@ -3,6 +3,8 @@
 from dataclasses import replace
 from itertools import islice
 
+from msgspec import structs
+
 from derivation.deriver.steps import Step
 from derivation.exercises.exercise import Choice, DrawAgain, Exercise, Request
 from derivation.exercises.reasoning.slips import slips
@@ -32,7 +34,7 @@ def make(request: Request) -> Exercise:
 
     after = list(steps[at + 1 :])
     if argument.is_chain:  # Its next link would begin with the missing line.
-        resumed = replace(after[0].relation, left=steps[0].relation.left)
+        resumed = structs.replace(after[0].relation, left=steps[0].relation.left)
         after[0] = replace(after[0], relation=resumed, kind="claim")
     data = {"start": steps[0].latex, "missing": str(at + 1)}
     return words.exercise((answer,), data, 2, argument=argument, at=at, after=after)

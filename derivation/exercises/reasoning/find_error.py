@@ -5,6 +5,8 @@ The kernel refutes that line and proves every other from the line before, so exa
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from derivation.deriver.steps import Step, Steps
 from derivation.exercises.exercise import Choice, DrawAgain, Exercise, Request, Written
 from derivation.exercises.reasoning.slips import slips
@@ -52,7 +54,7 @@ def carried_forward(begun: Steps, rest: Steps) -> Steps:
         written.append(_next_after(written[-1].relation, step))
     ending, true = written[-1], rest[-1].relation
     if ending.kind == "consequence":
-        context = replace(
+        context = structs.replace(
             ending.context, equations=(ending.relation, *ending.context.equations[1:])
         )
         if isinstance(prove(true, context), Proved):
@@ -62,7 +64,7 @@ def carried_forward(begun: Steps, rest: Steps) -> Steps:
 
 def _next_after(before: Relation, step: Step) -> Step:
     if step.kind == "imposed":
-        return replace(step, relation=replace(step.relation, left=before.right))
+        return replace(step, relation=structs.replace(step.relation, left=before.right))
     context = step.context
     if step.kind == "chain":
         term = before.right
@@ -70,7 +72,7 @@ def _next_after(before: Relation, step: Step) -> Step:
             term = rule.propose(term)
         line = Relation(before.right, term)
     else:
-        line, context = before, replace(context, equations=(before, *context.equations[1:]))
+        line, context = before, structs.replace(context, equations=(before, *context.equations[1:]))
         for rule in step.rules:
             line = rule.propose(line)
     if line == before or line.left == line.right:  # No rule made this line, or none applies now.

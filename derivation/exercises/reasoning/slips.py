@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 from math import isqrt
 
+from msgspec import structs
+
 from derivation.deriver.algebra import COUNT, TWO, factors, over_rows, plus, square, times
 from derivation.deriver.steps import Step, Steps
 from derivation.exercises.randomness import RandomSource
@@ -88,7 +90,7 @@ def _square_of_sum(term: Term) -> Iterator[Term]:
 
 def _upside_down(term: Term) -> Iterator[Term]:
     if isinstance(term, Div) and factors(term.numerator).powers:
-        yield replace(term, numerator=term.denominator, denominator=term.numerator)
+        yield structs.replace(term, numerator=term.denominator, denominator=term.numerator)
 
 
 def _order_kept(term: Term) -> Iterator[Term]:
@@ -171,10 +173,10 @@ def _edited_lines(
     line = step.relation
     for right in _edited(line.right, edit, copied):
         if right != line.left:
-            yield replace(line, right=right)
+            yield structs.replace(line, right=right)
     if step.kind == "consequence":
         for left in _edited(line.left, edit, copied):
-            yield replace(line, left=left)
+            yield structs.replace(line, left=left)
 
 
 def _edited(

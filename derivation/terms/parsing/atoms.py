@@ -1,9 +1,11 @@
 """Names, numbers, brackets and the arguments of commands."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.terms.nodes import (
+    BOLD,
     Add,
     Div,
     Dots,
@@ -16,6 +18,7 @@ from derivation.terms.nodes import (
     Pow,
     Symbol,
     Term,
+    look,
 )
 from derivation.terms.notation import ParseError
 from derivation.terms.parsing.cursor import BRACKETS, MAX_DEPTH, TOO_DEEP, TWO, bare_name
@@ -182,7 +185,7 @@ class Atoms(Points):
         token = self.tokens[self.at]
         if token.font == "bold" and token.text == "1":
             self.at += 1
-            return Symbol("1", bold=True)
+            return Symbol("1", look=BOLD)
         text, comma = token.text, self.notation.decimal_comma
         if comma and re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):
             text = self.choose("point", text, text.replace(".", ""))
@@ -296,7 +299,7 @@ class Atoms(Points):
         entries, given = self.arguments()
         if len(entries) == 1:
             body = entries[0]
-            return body if isinstance(body, Matrix) else Group(body, opening.kind[-1])
+            return body if isinstance(body, Matrix) else Group(body, look(opening.kind[-1]))
         # Without a transpose, (a, b) may be a point, an interval, a row or a column.
         script = self.tokens[self.at + 1 + (self.kinds[self.at + 1] == "{")]
         turned = self.kinds[self.at] == "^" and (

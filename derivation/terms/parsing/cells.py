@@ -1,8 +1,10 @@
 """Part a row at its columns, spaces, punctuation, arrows and words."""
 
 import re
-from dataclasses import dataclass, field, replace
 from itertools import pairwise
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from derivation.terms.parsing.rows import GAPS, OPERATORS, first_kind, outer_places
 from derivation.terms.parsing.scanner import Token
@@ -14,8 +16,7 @@ _NOT_A_FACTOR = re.compile(r"[^A-Za-z ]|\b(?:per|square|sq|units|we)\b| .* ")
 _SCALES = re.compile(r"hundred|thousand|million|billion|percent|^[kKM]$|%")
 
 
-@dataclass(slots=True)
-class Cell:
+class Cell(Struct):
     """A stretch of one row between separators. Its brackets are whole."""
 
     before: str  # The kind of the separator that opens it.

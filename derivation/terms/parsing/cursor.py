@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NoReturn, TypeVar
 
-from derivation.terms.nodes import Call, Entry, Group, Number, Sum, Symbol, Term
+from derivation.terms.nodes import BOLD, PLAIN, Call, Entry, Group, Number, Sum, Symbol, Term
 from derivation.terms.notation import Notation, ParseError
 from derivation.terms.parsing.scanner import Token
 from derivation.terms.tree import children
@@ -46,7 +46,7 @@ Option = TypeVar("Option")
 @lru_cache(maxsize=1024)
 def bare_name(name: str, bold: bool) -> Symbol:
     """The same object for each use of a name, which is then hashed once and compared at once."""
-    return Symbol(name, bold=bold)
+    return Symbol(name, look=BOLD if bold else PLAIN)
 
 
 def _parts(term: Term) -> tuple[Term, ...]:

@@ -1,9 +1,11 @@
 """Functions, the author's own calls, bars and matrices."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from derivation.terms.nodes import (
+    SLASH,
     Add,
     Call,
     Div,
@@ -18,6 +20,7 @@ from derivation.terms.nodes import (
     Sum,
     Symbol,
     Term,
+    look,
 )
 from derivation.terms.notation import ParseError
 from derivation.terms.parsing.cursor import BRACKETS, CLOSERS, SIMPLE_STARTS, TOO_TANGLED
@@ -138,7 +141,7 @@ class Functions(Scripts):
 
     def remember_group(self, start: int, body: Term) -> None:
         """Go back to a bracket that turned out to be a factor, without reading it twice."""
-        self.read_ahead = (start, self.at, Group(body, self.kinds[start][-1]))
+        self.read_ahead = (start, self.at, Group(body, look(self.kinds[start][-1])))
         self.at = start
 
     def moment(self, name: Symbol) -> str:
@@ -284,7 +287,7 @@ class Functions(Scripts):
         body = juxtapose(factors)
         if self.kinds[self.at] == "/" and name not in _RANDOM and self.either("quotient", False):
             self.at += 1
-            return Div(body, self.factor(), slash=True)
+            return Div(body, self.factor(), look=SLASH)
         return body
 
     def barred(self) -> Term:

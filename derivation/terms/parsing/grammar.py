@@ -2,6 +2,7 @@
 
 from derivation.terms.indices import free_letters, summed_letters
 from derivation.terms.nodes import (
+    SLASH,
     Add,
     Derivative,
     Div,
@@ -15,6 +16,7 @@ from derivation.terms.nodes import (
     Sum,
     Symbol,
     Term,
+    look,
 )
 from derivation.terms.parsing.atoms import ENDS_TERM, Atoms
 from derivation.terms.parsing.cursor import (
@@ -99,13 +101,13 @@ class Parser(Atoms):
                 parts.append(juxtapose(run))
                 run, sign = following, sign or _TIMES[kind]
             elif kind == "/":
-                run = [Div(juxtapose(run), following[0], slash=True)]
+                run = [Div(juxtapose(run), following[0], look=SLASH)]
             elif kind == "\\frac" and self.is_mixed_number(run, following[0]):
                 run = [Add((run[0], following[0]))]
             else:
                 run += following
         if parts:
-            return Mul((*parts, juxtapose(run)), sign)
+            return Mul((*parts, juxtapose(run)), look(sign))
         return run[0] if len(run) == 1 else Mul(tuple(run))
 
     def letter_or_times(self, before: Term) -> str:

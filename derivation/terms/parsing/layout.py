@@ -1,7 +1,8 @@
 """Gather the cells of a display into statements, with their remarks and qualifiers."""
 
-from dataclasses import dataclass, field
 from itertools import pairwise
+
+from msgspec import Struct, field
 
 from derivation.terms.parsing.cells import Cell, opens_range, split_cells
 from derivation.terms.parsing.cursor import NESTING
@@ -9,8 +10,7 @@ from derivation.terms.parsing.rows import is_related, outer, split_rows
 from derivation.terms.parsing.scanner import Token
 
 
-@dataclass(slots=True)
-class Piece:
+class Piece(Struct):
     """A statement whose sides are still tokens."""
 
     row: int = 0

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from derivation.terms.nodes import Mul, Number, Pow, Term
+from derivation.terms.nodes import GROUPED, PLAIN, Mul, Number, Pow, Term, look
 
 MAX_DIGITS = 400
 
@@ -43,7 +43,7 @@ def numeral(text: str, decimal_comma: bool) -> Term | None:
         body = body.replace(",", "." if body.count(",") == 1 and "." not in body else "")
     whole, _, decimals = body.partition(".")
     value = Fraction(int(whole + decimals), 10 ** len(decimals))
-    mantissa = Number(value, len(decimals), grouped=grouped)
+    mantissa = Number(value, len(decimals), look=GROUPED if grouped else PLAIN)
     return times_ten_to(mantissa, int(power or 0) - 2 * percent)
 
 
@@ -52,6 +52,6 @@ def times_ten_to(mantissa: Number, power: int) -> Term:
         return mantissa
     if power <= mantissa.places:
         value = mantissa.value * Fraction(10) ** power
-        return Number(value, mantissa.places - power, grouped=mantissa.grouped)
+        return Number(value, mantissa.places - power, look=mantissa.look)
     # 2.5e6 shows two digits, which the integer 2500000 would not say.
-    return Mul((mantissa, Pow(Number(Fraction(10)), Number(Fraction(power)))), "\\times")
+    return Mul((mantissa, Pow(Number(Fraction(10)), Number(Fraction(power)))), look("\\times"))

@@ -1,6 +1,6 @@
 """Derivatives, and how far they and sums reach over later terms."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from derivation.terms.indices import free_letters, summed_letters
 from derivation.terms.nodes import (
@@ -17,6 +17,7 @@ from derivation.terms.nodes import (
     Symbol,
     Term,
     Transpose,
+    look,
 )
 from derivation.terms.notation import ParseError
 from derivation.terms.parsing.cursor import CLOSERS, ONE, TWO
@@ -45,7 +46,7 @@ def _extend(path: list[Term], later: list[Term]) -> Term:
     term: Term = Add((path[-1], *later))
     for node in reversed(path[:-1]):
         if isinstance(node, Mul):
-            term = Mul((*node.factors[:-1], term), node.sign)
+            term = Mul((*node.factors[:-1], term), node.look)
         elif isinstance(node, Neg | Sum | Derivative):
             term = replace(node, body=term)
     return term
@@ -206,7 +207,7 @@ class Operators(Sums):
                 body = Call(body, arguments, given=given)
             else:
                 self.remember_group(start, first)
-        return Derivative(body, variables, "partial" if partial else "d")
+        return Derivative(body, variables, look("partial" if partial else "d"))
 
     def operand(self, variables: tuple[Term, ...]) -> Term:
         """What an operator such as d/dx acts on."""
@@ -265,8 +266,8 @@ class Operators(Sums):
             if nabla and (not variables or after == "^"):
                 name = self.argument()
                 call = self.called(name) if isinstance(name, Symbol) else None
-                return Derivative(call or name, variables, "nabla")
-        return Derivative(self.operand(variables), variables, "nabla" if nabla else "partial")
+                return Derivative(call or name, variables, look("nabla"))
+        return Derivative(self.operand(variables), variables, look("nabla" if nabla else "partial"))
 
 
 def _is_variable(term: Term) -> bool:

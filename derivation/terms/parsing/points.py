@@ -1,6 +1,6 @@
 r"""A derivative at a point: \frac{\partial Q}{\partial b} \big|_{b=\hat b}."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from derivation.terms.nodes import Call, Derivative, Number, Symbol, Term
 from derivation.terms.parsing.cursor import ONLY_DERIVATIVES

@@ -1,7 +1,8 @@
 """Tokens, and the state that is kept while they are collected."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from derivation.terms.notation import Notation
 from derivation.terms.vocabulary import (
@@ -18,8 +19,7 @@ _FLAT_ARGUMENT = re.compile(r"\s*+\{((?:[^{}\\]|\\[^{}]){0,40}+)\}")  # Needs no
 _BRACES = re.compile(r"\\[\s\S]|[{}]")
 
 
-@dataclass(slots=True)
-class Token:
+class Token(Struct):
     """`kind` is a word such as `name`, `number` or `relation`, or the sign's usual spelling."""
 
     kind: str

@@ -1,8 +1,9 @@
 """What decorates an atom: accents, subscripts, superscripts and primes."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from derivation.terms.nodes import (
+    BOLD,
     Add,
     Call,
     Dots,
@@ -100,7 +101,12 @@ class Scripts(Cursor):
         vector = token.text == "vec"
         accents = name.accents if vector else (*name.accents, token.text)
         name = Symbol(
-            name.name, name.subscripts, accents, name.superscripts, name.mark, name.bold or vector
+            name.name,
+            name.subscripts,
+            accents,
+            name.superscripts,
+            name.mark,
+            BOLD if vector else name.look,
         )
         body = replace(body, function=name) if isinstance(body, Call) else name
         if isinstance(outer, Pow):
@@ -147,7 +153,7 @@ class Scripts(Cursor):
         match base:
             case Symbol(subscripts=()):
                 return Symbol(
-                    base.name, indices, base.accents, base.superscripts, base.mark, base.bold
+                    base.name, indices, base.accents, base.superscripts, base.mark, base.look
                 )
             case Mean(Symbol(subscripts=()) as name):
                 indexed = Mean(replace(name, subscripts=indices))
@@ -170,7 +176,7 @@ class Scripts(Cursor):
                 euclidean = len(indices) == 1 and getattr(indices[0], "value", None) == 2
                 return base if euclidean else None
             case Number(value, 0) if value in (0, 1):
-                return Symbol("1", indices, bold=True) if value else base
+                return Symbol("1", indices, look=BOLD) if value else base
             case Group() | Pow(Group()) | Transpose(Group()):
                 return Entry(base.body if isinstance(base, Group) else base, indices)
             case Matrix():

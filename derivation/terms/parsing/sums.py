@@ -1,6 +1,6 @@
 """Sum and product signs with their ranges."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from derivation.terms.nodes import (
     Add,

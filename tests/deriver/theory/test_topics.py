@@ -1,11 +1,11 @@
 """The results of the four topics, against numbers found without the kernel."""
 
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import product
 
 import pytest
+from msgspec.structs import replace
 
 from derivation import check, derive, fit
 from derivation.deriver.theory import matrix, slope, unbiased

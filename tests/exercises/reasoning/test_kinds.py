@@ -1,11 +1,11 @@
 """Each kind of reasoning exercise, as a class gets it."""
 
 import re
-from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 
 from derivation import check, sheet, verify
 from derivation.documents import Comment, Equations, Items
