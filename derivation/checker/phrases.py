@@ -11,17 +11,17 @@ from functools import cached_property
 class Phrases:
     """Patterns in lower case: `words` match from the start of a word, and `others` anywhere.
 
-    Lowering the text is several times quicker than re.IGNORECASE, and a pattern is compiled only
-    if a document needs it.
+    Lowering the text is several times quicker than re.IGNORECASE, and skipping to a \\W than
+    trying \\b at each place. A pattern is compiled only if a document needs it.
     """
 
     def __init__(self, words: str, others: str = "") -> None:
-        self._sources = [rf"\b(?:{words})", others] if others else [rf"\b(?:{words})"]
+        self._sources = rf"\W(?:{words})", others
 
     @cached_property
     def _patterns(self) -> list[re.Pattern[str]]:
-        return list(map(re.compile, self._sources))
+        return list(map(re.compile, filter(None, self._sources)))
 
     def occur_in(self, text: str) -> bool:
-        lowered = text.lower()
+        lowered = f" {text.lower()}"
         return any(pattern.search(lowered) for pattern in self._patterns)

@@ -125,7 +125,7 @@ class Calls(Names):
         if any(node.op == "expect" for node in ex.nodes(function)) and self._in_a_law(variable):
             raise Unsupported("it differentiates by a parameter of a distribution")
         slope = differentiate(function, moving)
-        self._grow(len(list(ex.nodes(slope))))
+        self._grow(len(ex.nodes(slope)))
         if moving is not point:
             slope = ex.put_in(slope, {moving: point})
         by_row = term.variables == (t.Transpose(variable),) and function.shape is None

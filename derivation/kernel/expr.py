@@ -6,7 +6,7 @@ fold constants and check shapes. They never drop an operand, so 0 * (1/0) stays 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -83,14 +83,19 @@ class Expr:
     ) -> None:
         self.op, self.args, self.data = op, args, data
         self.shape = None if shape and shape[0].name == shape[1].name == "1" else shape
-        free = frozenset((data,)) if op == "index" else _NO_INDICES
-        random = False
-        for arg in args:
-            if arg.free:
-                free = free | arg.free if free else arg.free
-            random |= arg.random
-        self.free: frozenset[str] = free - {data} if op in ("sum", "product") else free
-        self.random: bool = random and op != "expect"
+        free, random = _NO_INDICES, False
+        if args:
+            for arg in args:
+                if arg.free:
+                    free = free | arg.free if free else arg.free
+                if arg.random:
+                    random = op != "expect"
+            if op == "sum" or op == "product":
+                free -= {data}
+        elif op == "index":
+            free = frozenset((data,))
+        self.free: frozenset[str] = free
+        self.random: bool = random
 
     def over(self, args: Iterable[Expr]) -> Expr:
         """The same operation on other arguments."""
@@ -132,15 +137,15 @@ def is_zero(expr: Expr) -> bool:
     return expr.op == "const" and expr.data == 0
 
 
-def nodes(*roots: Expr) -> Iterator[Expr]:
+def nodes(*roots: Expr) -> list[Expr]:
     """Every node, once."""
-    seen: set[Expr] = set()
+    seen: dict[Expr, None] = {}
     pending = list(roots)
     while pending:
         if (expr := pending.pop()) not in seen:
-            seen.add(expr)
+            seen[expr] = None
             pending += expr.args
-            yield expr
+    return list(seen)
 
 
 def put_in(expr: Expr, known: dict[Expr, Expr]) -> Expr:

@@ -1,10 +1,8 @@
 """Read a Term as an Expr, noting the definitions used and the conditions under which it exists."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import lru_cache
 
-from flint import fmpq
 from msgspec.structs import replace
 
 from derivation.kernel import expr as ex
@@ -14,21 +12,21 @@ from derivation.kernel.context import Unsupported
 from derivation.kernel.ellipsis import close_dots
 from derivation.kernel.expr import ONE, TWO, Dim, Expr
 from derivation.kernel.names import ROW, SIZELESS, entry_of
-from derivation.kernel.scope import SQUARE, Indices, key
+from derivation.kernel.scope import SQUARE, Indices, exact, key
 from derivation.kernel.survey import summation_index, survey
 from derivation.terms import nodes as t
 from derivation.terms.nodes import Relation, Sign, Symbol, Term
 from derivation.terms.printer import latex
 from derivation.terms.tree import symbols, ungroup
 
-NOUGHT = t.Number(Fraction(0))
+NOUGHT = t.whole(0)
 _LONGEST_WRITTEN_OUT = 10
 
 
 class Interpreter(Calls):
     def read(self, term: Term, bound: Indices) -> Expr:
         if type(term) is t.Number:
-            return _number(*term.value.as_integer_ratio())
+            return _number(term)
         if type(term) is Symbol and term.family in bound and not term.indices:
             return bound[term.family]
         self._grow(1)
@@ -213,7 +211,9 @@ class Interpreter(Calls):
                 self.faithful &= len(body.indices) == width - 1 and is_plain
             if scope.shape(body) and ex.shape_of(self.read(body, bound))[1].name != "1":
                 raise Unsupported("the mean of a matrix is not understood")
-        cache_key = None if bound and survey(body).loose else (body, upper.data, lower.data)
+        cache_key = (
+            None if bound and survey(body).loose else (body, *map(str, (upper.data, lower.data)))
+        )
         if upper.args or cache_key not in self._cache:
 
             def value(row: Expr) -> Expr:
@@ -230,8 +230,8 @@ class Interpreter(Calls):
 
 
 @lru_cache(maxsize=256)
-def _number(numerator: int, denominator: int) -> Expr:
-    return ex.const(fmpq(numerator, denominator))
+def _number(number: t.Number) -> Expr:
+    return ex.const(exact(number.value))
 
 
 def _ignores(term: Term, bound: Indices) -> bool:

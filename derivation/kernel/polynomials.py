@@ -131,7 +131,7 @@ class Ring:
         random: bool | None = None,
         binds: Sequence[str] = (),
     ) -> int:
-        identity = kind, data, *map(freeze, parts)
+        identity = (kind, data, *map(freeze, parts)) if parts else (kind, data)
         number = self._numbers.get(identity)
         if number is None:
             free, varies, height = frozenset([data] if kind == "index" else ()), False, 0
@@ -139,15 +139,14 @@ class Ring:
                 for monomial in part:
                     for inner, _ in monomial:
                         atom = self.atoms[inner]
-                        free |= atom.free
+                        free = free | atom.free if free else atom.free
                         varies |= atom.random
                         height = atom.height if atom.height > height else height
             random = varies if random is None else random
             number = self._numbers[identity] = len(self.atoms)
             self._kinds.add(kind)
-            self.atoms.append(
-                Atom(kind, data, tuple(parts), free.difference(binds), random, height + len(binds))
-            )
+            free = free.difference(binds) if binds else free
+            self.atoms.append(Atom(kind, data, tuple(parts), free, random, height + len(binds)))
         return number
 
     def make(self, kind: str, data: Any = None, *parts: Poly) -> Poly:
@@ -161,15 +160,15 @@ class Ring:
 
     def times(self, left: Poly, right: Poly) -> Poly:
         self.spend(len(left) * len(right))
-        result: Poly = {}
-        if len(left) == 1:
+        if len(left) == 1 and (len(right) != 1 or () in left):
             left, right = right, left
+        result: Poly = {}
         if len(right) == 1:  # No terms can meet.
             ((second, b),) = right.items()
-            if not second:
-                return left if b == 1 else scale(left, b)
+            if not second and b == 1:
+                return left
             for first, a in left.items():
-                result[merge(first, second)] = a * b
+                result[merge(first, second) if first and second else first or second] = a * b
             return result
         for first, a in left.items():
             for second, b in right.items():

@@ -53,7 +53,7 @@ class Problem:
         for definition in list(self.reader.used):
             self._keep_properties(definition.left)
         if context.shapes or "matrix" in self.scope.survey.features:
-            everything = list(ex.nodes(*self.expressions))
+            everything = ex.nodes(*self.expressions)
             self._size_vectors(everything)
             self._settle_sizes(everything)
         self.reader.faithful &= not any(map(self._may_be_linked, self.scope.variables))

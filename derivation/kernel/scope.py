@@ -12,6 +12,7 @@ from derivation.kernel import expr as ex
 from derivation.kernel.context import SCALAR, Context, Unsupported, families
 from derivation.kernel.expr import Dim, Expr, Name, Shape
 from derivation.kernel.survey import INDEX_LETTERS, Survey, survey
+from derivation.terms import whole
 from derivation.terms.nodes import Number, Pow, Relation, Symbol, Term
 from derivation.terms.tree import symbols
 
@@ -19,7 +20,8 @@ Indices: TypeAlias = dict[str, Expr]  # What each bound letter stands for.
 Key: TypeAlias = tuple[Name, tuple[object, ...]]  # A variable with particular indices.
 _REMEMBERED = 256
 _reached: dict[tuple[int, ...], tuple[object, tuple[Survey, list[Relation]]]] = {}
-SQUARE = Number(Fraction(2))
+_COUNT = Symbol("n")
+SQUARE = whole(2)
 _SIDE = re.compile(r"\(?([A-Za-z]|\?\d+) *([+-] *\d+)?\)?")  # p, or p + 1.
 
 
@@ -65,7 +67,7 @@ class Scope:
         self.context = context
         self.survey, self.reached = reach(terms, context)
         self.count = self._fixed_count()
-        self.count_symbol = Symbol(self.count)
+        self.count_symbol = _COUNT if self.count == "n" else Symbol(self.count)
         self.counts = (self.survey.limits | {self.count}) - self.survey.bound.difference("nN")
         if self.count != "n" and "n" in self.survey.bound:
             self.counts.discard("n")
@@ -98,6 +100,7 @@ class Scope:
             if symbol.family in self.survey.families
         }
         self._shapes: dict[Key, Shape] = {}
+        self._extents: dict[str, Expr] = {}
         self._unnamed: dict[Dim, str] = {}
 
     def _note_positive(self, symbol: Symbol) -> None:
@@ -141,7 +144,7 @@ class Scope:
         if not symbol.indices:
             return Name(symbol.family), ()
         name = self.name(symbol, {}, self.index_letters)
-        return name, tuple([i.value if isinstance(i, Number) else None for i in symbol.indices])
+        return name, tuple([i if isinstance(i, Number) else None for i in symbol.indices])
 
     def column(self, symbol: Symbol) -> Key:
         """The key of a column of data, without the index that runs down it."""
@@ -215,6 +218,11 @@ class Scope:
         return dim.name or self._unnamed.setdefault(dim.root, f"?{len(self._unnamed) + 1}")
 
     def extent(self, side: str) -> Expr:
+        if side not in self._extents:
+            self._extents[side] = self._extent(side)
+        return self._extents[side]
+
+    def _extent(self, side: str) -> Expr:
         if side.isdigit():
             return ex.const(int(side))
         if not (match := _SIDE.fullmatch(side)):
@@ -224,4 +232,4 @@ class Scope:
             letter = ex.const(len(next(iter(self.data.values()))))
         else:
             letter = Expr("index", (), match[1])
-        return letter + ex.const(int((match[2] or "0").replace(" ", "")))
+        return letter + ex.const(int(match[2].replace(" ", ""))) if match[2] else letter

@@ -1,6 +1,7 @@
 """Which letters of a formula are indices, counts and data, judging by how it uses them."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from derivation.terms.nodes import (
     Call,
@@ -25,8 +26,7 @@ _REMEMBERED = 4_000
 _surveyed: dict[int, tuple[Term, "Survey"]] = {}
 
 
-@dataclass
-class Survey:
+class Survey(Struct):
     """Ordered sets are dicts, so that nothing depends on the hash seed."""
 
     symbols: dict[Symbol, None] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Survey:
     features: set[str] = field(default_factory=set)  # Function names; matrix, call, dots, sum.
 
     def include(self, other: "Survey") -> None:
-        for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True):
+        for mine, theirs in zip(astuple(self), astuple(other), strict=True):
             if theirs:
                 mine.update(theirs)
 
@@ -120,7 +120,7 @@ class Survey:
 
 def survey(term: Term) -> Survey:
     """The result is shared: include it in another Survey, and do not change it."""
-    # By identity, because hashing a term costs as much as surveying it. Keeping it keeps its id.
+    # By identity, for equal terms may differ in what is bold. Keeping a term keeps its id.
     if (known := _surveyed.get(id(term))) is None:
         if len(_surveyed) > _REMEMBERED:
             _surveyed.clear()

@@ -170,7 +170,7 @@ def _special_matrices(problem: Problem) -> set[str]:
     special = set()
     for premise in problem.premises:
         if premise.gap.shape:
-            inside = list(nodes(premise.gap))
+            inside = nodes(premise.gap)
             letters = {node.data.family for node in inside if node.op == "var"}
             if len(letters) == 1 and not any(node.op in ("grid", "expect") for node in inside):
                 special |= letters

@@ -26,6 +26,7 @@ from derivation.terms.nodes import (
     Term,
     Transpose,
     look,
+    whole,
 )
 from derivation.terms.notation import Notation, ParseError
 from derivation.terms.numbers import number
@@ -80,4 +81,5 @@ __all__ = [
     "symbols",
     "ungroup",
     "walk",
+    "whole",
 ]

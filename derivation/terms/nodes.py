@@ -6,7 +6,7 @@ Nothing here simplifies. A node's `look` only affects its spelling, and never it
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, TypeAlias
 
 from msgspec import Struct, structs
@@ -47,6 +47,12 @@ class Number(_Node, frozen=True):
     def grouped(self) -> bool:
         """Whether thousands are separated."""
         return bool(self.look.text)
+
+
+@lru_cache(maxsize=256)
+def whole(value: int) -> Number:
+    """The same object each time, for Fractions are slow to hash and to compare."""
+    return Number(Fraction(value))
 
 
 class Symbol(_Node, frozen=True):

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from operator import attrgetter, is_
 from typing import Any
 
+from msgspec.structs import astuple
+
 from derivation.terms.nodes import (
     Add,
     Call,
@@ -30,7 +32,8 @@ _OPERANDS: dict[type, Callable[..., tuple[Term, ...]]] = {
     Pow: attrgetter("base", "exponent"),
     Div: attrgetter("numerator", "denominator"),
     **dict.fromkeys((Function, Call), attrgetter("arguments")),
-    **dict.fromkeys((Neg, Group, Mean, Transpose, Entry), lambda term: (term.body,)),
+    **dict.fromkeys((Neg, Mean, Transpose), astuple),
+    **dict.fromkeys((Group, Entry), lambda term: (term.body,)),
     Sum: lambda term: (term.body, *filter(None, (term.lower, term.upper, term.excluded))),
     Derivative: lambda term: (term.body, *term.variables),
     Matrix: lambda term: tuple(cell for row in term.rows for cell in row),

@@ -26,6 +26,7 @@ from derivation.terms import (
     Symbol,
     Term,
     Transpose,
+    whole,
 )
 from derivation.terms.numbers import power_of_ten
 from derivation.terms.tree import children, map_children, symbols, ungroup, walk
@@ -35,7 +36,7 @@ X, Y, N = Symbol("x"), Symbol("y"), Symbol("n")
 FITTED = Symbol("y", accents=("hat",))
 _ROW_NAMES = frozenset(map(Symbol, "ijk"))
 _CONSTANTS = (Symbol("\\pi"),)
-_ONE = Number(Fraction(1))
+_ONE = whole(1)
 _UNKNOWN = Symbol("?")
 _ARITHMETIC = (Number, Neg, Add, Mul, Div, Pow, Matrix, Transpose, Group)
 _RANDOM = ("E", "Var", "SD", "Cov", "Corr")

@@ -52,6 +52,7 @@ _ANGLE_UNITS: tuple[Term, ...] = (as_number(1), Div(_PI, as_number(180)))
 _BY_ROW = (FITTED, _E)  # A value stated for one of these is that of a single row.
 _PLAIN = (Add, Mul, Neg, Div, Matrix)  # Most nodes, which nothing can define.
 _TOTALS = (Sum, Mean)
+_ZERO = Fraction(0)
 _BLANK = Memory()
 _NOTHING = Context()
 _Option = TypeVar("_Option")
@@ -87,7 +88,7 @@ class World:
         self.memory = setting.memory
         self.choices = choices
         self.exact = exact
-        self.result: Amount = Fraction(0)
+        self.result: Amount = _ZERO
         self.forks: dict[Hashable, int] = {}  # How many options each choice had.
         self._amounts: list[Amount] = []
         self._failed: set[tuple[Term, bool]] = set()

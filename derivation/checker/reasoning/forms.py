@@ -1,8 +1,9 @@
 """Questions about the form of a term."""
 
 from collections.abc import Callable
-from fractions import Fraction
+from functools import lru_cache
 
+from derivation.terms import whole
 from derivation.terms.nodes import (
     Add,
     Call,
@@ -21,8 +22,9 @@ from derivation.terms.nodes import (
 )
 from derivation.terms.tree import map_children, ungroup, walk
 
-ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
+ZERO, ONE, TWO = map(whole, range(3))
 INDEX = Symbol("i")
+_DOTS = Dots(), Neg(Dots())
 MOMENTS = frozenset({"E", "Var", "Cov", "SD", "Corr"})
 NOISE = frozenset({"\\epsilon", "\\varepsilon", "u", "e", "\\eta", "\\xi", "\\nu"})
 RESPONSES = frozenset({"y", "Y"})
@@ -46,6 +48,7 @@ def is_inverse(term: Term) -> bool:
     return isinstance(term, Pow) and term.exponent == Neg(ONE)
 
 
+@lru_cache(maxsize=4096)
 def is_numeric(term: Term) -> bool:
     return not any(isinstance(node, Symbol | Call) for node in walk(term))
 
@@ -67,6 +70,7 @@ def is_first_derivative(term: Term) -> bool:
     return is_derivative(term) and sum(orders) == 1
 
 
+@lru_cache(maxsize=4096)
 def is_statistic(term: Term) -> bool:
     """Whether the term is a formula over data, rather than a few letters and numbers."""
     return any(isinstance(node, Sum | Mean | Transpose) or is_moment(node) for node in walk(term))
@@ -118,10 +122,10 @@ def total(terms: tuple[Term, ...]) -> Term:
 def with_regular_dots(term: Term) -> Term:
     """a_1 + a_2 + ... - a_n as the plain run, less twice the term whose sign breaks the pattern."""
     parts = term.terms if isinstance(term, Add) else ()
-    for at in range(2, len(parts) - 1):
+    for at in (at for at in range(2, len(parts) - 1) if parts[at] in _DOTS):
         first, before, dots, after = parts[at - 2 : at + 2]
         signs = [isinstance(part, Neg) for part in (first, before, dots, after)]
-        if dots in (Dots(), Neg(Dots())) and signs[0] == signs[1] and len(set(signs)) > 1:
+        if signs[0] == signs[1] and len(set(signs)) > 1:
             odd = [part for part in (before, after) if isinstance(part, Neg) != signs[2]]
             run = Group(Add(tuple(negated(p) if p in odd else p for p in (before, dots, after))))
             return Add((*parts[: at - 1], run, *odd, *odd, *parts[at + 2 :]))
@@ -132,7 +136,7 @@ def variables(term: Term) -> list[Symbol]:
     """What the term differentiates by."""
     found: list[Term] = []
     for node in walk(term):
-        if isinstance(node, Derivative):
+        if type(node) is Derivative:
             body = ungroup(node.body)
             found += node.variables or (body.arguments if isinstance(body, Call) else ())
         elif isinstance(node, Call) and node.primes:

@@ -41,8 +41,10 @@ Bound: TypeAlias = Mapping[str, int]
 DATA_POINTS = 3
 _FREE_INDICES = {"i": 2, "j": 1, "k": 2, "l": 1, "t": 2}
 _CONSTANTS = {"e": math.e, "\\pi": math.pi, "I": 1.0, "\\mathbb{I}": 1.0, "1": 1.0}
+_AT_ROW = (Symbol("i"),)
 _STEP = 1e-4
-_MAX_EVALUATIONS = 6_000
+_MAX_EVALUATIONS = 300
+_MAX_DEPTH = 16  # Of definitions, which may lead back to themselves.
 _MAX_TERMS = 12
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "ln": math.log,
@@ -59,6 +61,11 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "cos": math.cos,
 }
 GIVING_UP = (ArithmeticError, ValueError, RecursionError)
+
+
+@lru_cache(maxsize=256)
+def _rough(number: Number) -> float:
+    return float(number.value)
 
 
 @lru_cache(maxsize=4096)
@@ -85,7 +92,7 @@ class Sketch:
         self._known: dict[Cell, Rough] = {}
         self._sums: list[Sum] = []
         self._in_moment = False
-        self._evaluations = 0
+        self._evaluations = self._depth = 0
         for definition in definitions:
             name, heading = definition.left, ""
             if isinstance(name, Function) and is_law(definition):
@@ -100,15 +107,22 @@ class Sketch:
 
     def at(self, term: Term, bound: Bound) -> float:
         """The value of a whole term. Raises one of GIVING_UP if the sketch has none."""
-        self._evaluations = 0
+        self._evaluations = self._depth = 0
         return float(self._value(term, bound))
 
     def _value(self, term: Term, bound: Bound) -> Rough:
         # The commonest kinds are handled in place, for a call costs more than their arithmetic.
         if type(term) is Symbol:
-            if not term.indices and term.family in bound:
-                return bound[term.family]
-            cell = self._cell(term, bound) if term.indices else (term.family,)
+            family, indices = term.family, term.indices
+            cell: Cell
+            if not indices:
+                if family in bound:
+                    return bound[family]
+                cell = (family,)
+            elif indices == _AT_ROW and "i" in bound and not self.flat:
+                cell = family, bound["i"]
+            else:
+                cell = self._cell(term, bound)
             value = self._known.get(cell)
             return self._meaning(cell) if value is None else value
         if type(term) is Mul:
@@ -126,31 +140,32 @@ class Sketch:
         if type(term) is Neg:
             return -1.0 * self._value(term.body, bound)
         if type(term) is Number:
-            above, below = term.value.as_integer_ratio()
-            return above / below
+            return _rough(term)
         return _RULES.get(type(term), Sketch._unclear)(self, term, bound)
 
     def _unclear(self, term: Term, bound: Bound) -> float:
         raise Unclear
 
+    def _letter(self, letter: str) -> int | str:
+        """The value of a count or of an index that no sum binds. Any other is a label."""
+        if letter in self.counts:
+            return self.size
+        if letter not in _FREE_INDICES:
+            return letter
+        self.loose.add(letter)
+        return min(_FREE_INDICES[letter], self.size)
+
     def _index(self, index: Term, bound: Bound) -> int | str:
         if isinstance(index, Symbol) and not index.indices:
-            letter = index.family
-            if letter in bound:
-                return bound[letter]
-            if letter in self.counts:
-                return self.size
-            if letter not in _FREE_INDICES:
-                return letter
-            self.loose.add(letter)
-            return min(_FREE_INDICES[letter], self.size)
+            return bound[index.family] if index.family in bound else self._letter(index.family)
         value = float(self._value(index, bound))
         if value % 1:
             raise Unclear
         return str(int(value)) if self.flat and isinstance(index, Number) else int(value)
 
     def _cell(self, symbol: Symbol, bound: Bound) -> Cell:
-        indices = symbol.indices
+        if not (indices := symbol.indices):
+            return (symbol.family,)
         if (
             len(indices) == 1
             and type(row := indices[0]) is Symbol
@@ -176,7 +191,7 @@ class Sketch:
         elif self._in_moment and self.chance and family in self.chance.random:
             value = self._random(cell, family in self.chance.uncorrelated)
         elif family in self.counts or (len(cell) == 1 and family in _FREE_INDICES):
-            value = float(self._index(Symbol(family), {}))
+            value = float(self._letter(family))
         elif len(cell) == 1 and family in _CONSTANTS:
             value = _CONSTANTS[family]
         elif family in ("I", "1"):
@@ -234,10 +249,13 @@ class Sketch:
         return found[0] if found else None
 
     def _within(self, term: Term, bound: Bound) -> Rough:
-        self._evaluations += 20
-        if self._evaluations > _MAX_EVALUATIONS:
+        self._evaluations += 1
+        self._depth += 1
+        if self._evaluations > _MAX_EVALUATIONS or self._depth > _MAX_DEPTH:
             raise Unclear
-        return self._value(term, bound)
+        value = self._value(term, bound)
+        self._depth -= 1
+        return value
 
     def _divide(self, term: Div, bound: Bound) -> Rough:
         divisor = float(self._value(term.denominator, bound))
@@ -285,13 +303,16 @@ class Sketch:
         last = float(self._value(term.upper, bound)) if term.upper else self.size
         if first % 1 or last % 1 or not -1 <= last - first < _MAX_TERMS:
             raise Unclear
+        self._evaluations += int(last - first) + 1
+        if self._evaluations > _MAX_EVALUATIONS:
+            raise Unclear
         skipped = term.excluded and self._value(term.excluded, bound)
         inner = dict(bound)
         result: Rough = float(term.product)
         for row in range(int(first), int(last) + 1):
             if row != skipped:
                 inner[letter] = row
-                value = self._within(term.body, inner)
+                value = self._value(term.body, inner)
                 result = result * value if term.product else result + value
         return result
 

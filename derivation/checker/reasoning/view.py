@@ -76,7 +76,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
     def proof(self) -> Proved | None:
         if not self.may_hold or self._is_far_fetched:
             return None
-        return self.knowledge.budget.prove(self.claim, self.context, likely=not self.guesswork)
+        return self.knowledge.budget.prove(self.claim, self.context, likely=self.differs is False)
 
     @property
     def may_hold(self) -> bool:
@@ -276,9 +276,10 @@ class View(Struct, frozen=True, eq=False, dict=True):
             return context
         return as_usual(self.claim, context, self.expansion, self.unsaid)
 
-    @cached_property
-    def _sides(self) -> list[Profile]:
-        return list(map(self.knowledge.vocabulary.profile, (self.claim.left, self.claim.right)))
+    @property
+    def _sides(self) -> tuple[Profile, Profile]:
+        profile = self.expansion.vocabulary.profile
+        return profile(self.claim.left), profile(self.claim.right)
 
     @cached_property
     def _screen(self) -> Screen:

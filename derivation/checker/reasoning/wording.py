@@ -58,7 +58,7 @@ _QUALITIES = {
 }
 _WORD_START = r"(?<![a-z])"  # Unlike \b, it also holds where words are not spaced.
 _QUALITY = {name: re.compile(f"{_WORD_START}(?:{words})") for name, words in _QUALITIES.items()}
-_ANY_QUALITY = re.compile(f"{_WORD_START}(?:{'|'.join(_QUALITIES.values())})")
+_ANY_QUALITY = re.compile(f"[^a-z](?:{'|'.join(_QUALITIES.values())})")
 _VALUE = rf"(?:of\s+|is\s+|equal to\s+)?(?:{_SLOT}|(zero|0)\b)"
 _MOMENT_WORDS = ("mean", "expect", "média", "variance", "variância")
 _MOMENTS = {
@@ -100,10 +100,10 @@ def read_wording(paragraph: str, knowledge: Knowledge, notation: Notation) -> No
     readers = [
         reader
         for reader, is_likely in (
-            (_Sentence.read_qualities, _ANY_QUALITY.search(words)),
+            (_Sentence.read_qualities, _ANY_QUALITY.search(f" {words}")),
             (_Sentence.read_shapes, "column" in words or "\\times" in paragraph),
             (_Sentence.read_correlation, "correlated" in words),
-            (_Sentence.read_new_meanings, "§" in words and _ANEW.search(words)),
+            (_Sentence.read_new_meanings, formulas and _ANEW.search(words)),
             (_Sentence.read_matrices, any(word in words for word in _MATRIX_WORDS)),
             (_Sentence.read_moments, any(word in words for word in _MOMENT_WORDS)),
             (
@@ -141,7 +141,7 @@ class _Sentence:
         self.knowledge, self.notation = knowledge, notation
 
     def read_qualities(self) -> None:
-        for quality, pattern in _QUALITY.items() if _ANY_QUALITY.search(self.text) else ():
+        for quality, pattern in _QUALITY.items() if _ANY_QUALITY.search(f" {self.text}") else ():
             for match in pattern.finditer(self.text):
                 before = self.text[: match.start()]
                 if not _DENIED.search(before):

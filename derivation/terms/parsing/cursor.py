@@ -2,16 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
-from fractions import Fraction
 from functools import lru_cache
 from typing import NoReturn, TypeVar
 
-from derivation.terms.nodes import BOLD, PLAIN, Call, Entry, Group, Number, Sum, Symbol, Term
+from derivation.terms.nodes import BOLD, PLAIN, Call, Entry, Group, Sum, Symbol, Term, whole
 from derivation.terms.notation import Notation, ParseError
 from derivation.terms.parsing.scanner import Token
 from derivation.terms.tree import children
 
-ONE, TWO = Number(Fraction(1)), Number(Fraction(2))
+ONE, TWO = whole(1), whole(2)
 MAX_DEPTH = 60
 TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} levels deep"
 ONLY_DERIVATIVES = "a bar can evaluate only a derivative: at the estimates, or of f(x) at a point"

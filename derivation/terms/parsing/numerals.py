@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
+from derivation.terms import nodes
 from derivation.terms.nodes import GROUPED, PLAIN, Mul, Number, Pow, Term, look
 
 MAX_DIGITS = 400
@@ -29,6 +30,8 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
 @lru_cache(maxsize=1024)
 def numeral(text: str, decimal_comma: bool) -> Term | None:
     """The value of a number token, or None if it has too many digits."""
+    if text.isdecimal() and len(text) < 3:
+        return nodes.whole(int(text))
     percent = text.endswith("%")
     body = text.replace("−", "-").lower()
     body, _, power = re.sub(r"\\[,;! ]|[\s{}~'’%\\]", "", body).partition("e")
