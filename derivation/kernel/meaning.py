@@ -211,9 +211,8 @@ class Interpreter(Calls):
                 self.faithful &= len(body.indices) == width - 1 and is_plain
             if scope.shape(body) and ex.shape_of(self.read(body, bound))[1].name != "1":
                 raise Unsupported("the mean of a matrix is not understood")
-        cache_key = (
-            None if bound and survey(body).loose else (body, *map(str, (upper.data, lower.data)))
-        )
+        ends = f"{lower.data} {upper.data}"  # FLINT's fractions are slow to hash.
+        cache_key = None if bound and survey(body).loose else (body, ends)
         if upper.args or cache_key not in self._cache:
 
             def value(row: Expr) -> Expr:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from derivation.checker.reasoning.facts import Fact, Spelling, spelled_term
 from derivation.checker.reasoning.forms import named_symbol
-from derivation.checker.reasoning.knowledge import Knowledge
+from derivation.checker.reasoning.knowledge import LIFE_OF_EQUATION, Knowledge
 from derivation.checker.reasoning.profile import Profile
 from derivation.terms import Call, Relation, Symbol, Term, symbols
 
@@ -175,6 +175,9 @@ class Expansion:
         if known and plan.instead in known:
             fact = plan.instead
         if fact:
+            is_old = 0 < fact.formula < self.knowledge.formula - LIFE_OF_EQUATION
+            if is_old and fact.profile(self.vocabulary).has_grid:
+                return None  # A matrix that is written out belongs to its own example.
             return fact.spelled(plan.spelling, self.vocabulary)
         if plan.usual is None or not (usual := self._usual(key)):
             return None

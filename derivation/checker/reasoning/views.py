@@ -134,7 +134,7 @@ class Views:
         for premises in choices:
             spelling = self._spelling_for(premises, self._spellings)
             yield (view := self._view(Plan("unshared", spelling), premises))
-            if view.expansion.could_deepen:
+            if len(premises) == 1 and view.expansion.could_deepen:
                 yield self._view(Plan("all", spelling), premises)
             is_simple = premises[0].kind == "gradient" or len(premises) == 1
             if is_simple and self._has_usual_names(view.expansion):
