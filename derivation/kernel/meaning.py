@@ -21,24 +21,28 @@ from derivation.terms.tree import symbols, ungroup
 
 NOUGHT = t.whole(0)
 _LONGEST_WRITTEN_OUT = 10
+_EULER = Symbol("e")
+_NAMES = (Symbol, t.Mean)
 
 
 class Interpreter(Calls):
     def read(self, term: Term, bound: Indices) -> Expr:
         if type(term) is t.Number:
             return _number(term)
-        if type(term) is Symbol and term.family in bound and not term.indices:
-            return bound[term.family]
+        if type(term) is t.Group:
+            return self.read(term.body, bound)
+        if bound:
+            if type(term) is Symbol and term.family in bound and not term.indices:
+                return bound[term.family]
+            if type(term) in _NAMES and _ignores(term, bound):
+                bound = {}
         self._grow(1)
-        if bound and _ignores(term, bound):
-            bound = {}
-        # With matrices, terms that look alike may differ: each I takes a size of its own.
-        shared = self._is_scalar or (type(term) is Symbol and term.name not in SIZELESS)
+        shared = self._alike_are_equal or (type(term) is Symbol and term.name not in SIZELESS)
         alike = shared and (term, self._differentiating, id(self.suspended), *bound.items())
         if alike and (known := self._cache.get(alike)):
             return known
         try:
-            meaning = self._read(term, bound)
+            meaning = self._symbol(term, bound) if type(term) is Symbol else self._read(term, bound)
         except Unsupported as error:
             error.term = error.term or term
             raise
@@ -48,10 +52,6 @@ class Interpreter(Calls):
 
     def _read(self, term: Term, bound: Indices) -> Expr:
         match term:
-            case Symbol():
-                return self._symbol(term, bound)
-            case t.Group():
-                return self.read(term.body, bound)
             case t.Neg():
                 return -self.read(term.body, bound)
             case t.Add():
@@ -119,7 +119,7 @@ class Interpreter(Calls):
             if exponent.data < 0:
                 self._require(written, "≠", square)
             return square if exponent.data == 2 else ex.power(square, exponent / TWO)
-        if not whole and written == Symbol("e") and self.scope.shape(Symbol("e")) is None:
+        if not whole and written == _EULER and self.scope.shape(_EULER) is None:
             return ex.function("exp", exponent)
         base = self.read(written, bound)
         if base.shape and whole and exponent.data < 0:
@@ -211,8 +211,8 @@ class Interpreter(Calls):
                 self.faithful &= len(body.indices) == width - 1 and is_plain
             if scope.shape(body) and ex.shape_of(self.read(body, bound))[1].name != "1":
                 raise Unsupported("the mean of a matrix is not understood")
-        ends = f"{lower.data} {upper.data}"  # FLINT's fractions are slow to hash.
-        cache_key = None if bound and survey(body).loose else (body, ends)
+        span = f"{lower.data} {upper.data}"  # FLINT's fractions are slow to hash.
+        cache_key = None if bound and survey(body).loose else (body, span)
         if upper.args or cache_key not in self._cache:
 
             def value(row: Expr) -> Expr:

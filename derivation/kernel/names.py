@@ -34,7 +34,11 @@ class Names(ABC):
         self._held: dict[Key, Expr] = {}  # Parameters of the calls being expanded.
         self._cache: dict[object, Expr] = {}
         self._differentiating = False
-        self._is_scalar = not scope.context.shapes and "matrix" not in scope.survey.features
+        # Among matrices, terms that look alike may differ: each I takes a size of its own.
+        found = scope.survey
+        self._alike_are_equal = not (scope.context.shapes or "matrix" in found.features) or (
+            "dot" not in found.features and all(s.name not in SIZELESS for s in found.symbols)
+        )
         self._nodes = 0
 
     @abstractmethod

@@ -161,7 +161,7 @@ class Problem:
     def operations(self) -> set[str]:
         """The operations used, where the terms have more than sums and arithmetic."""
         found = self.scope.survey
-        if found.features <= {"sum"} and not found.varied and not self.scope.context.shapes:
+        if found.features <= {"sum", "dot"} and not found.varied and not self.scope.context.shapes:
             return set()
         return {node.op for node in ex.nodes(*self.expressions)}
 

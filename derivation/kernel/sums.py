@@ -176,7 +176,11 @@ class Sums(Ranges):
             outline.append((atom.data, exponent))
         key = frozenset(outline), freeze(upper)
         if key not in self._plain_sums:
-            self._plain_sums[key] = self._sum_of(index, monomial, upper)
+            self._plain_sums[key] = (
+                self._sum_of(index, monomial, upper)
+                if () in upper
+                else self._bind("sum", {monomial: 1}, {index: upper})
+            )
         return self._plain_sums[key]
 
     def _sum_of(self, index: str, monomial: Monomial, upper: Poly) -> Poly:

@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 from msgspec.structs import astuple
 
+from derivation.terms import Add, Div, Group, Mul, Neg, Pow
 from derivation.terms.nodes import (
     Call,
     Derivative,
@@ -39,7 +40,7 @@ class Survey(Struct):
     varied: set[Term] = field(default_factory=set)  # What derivatives are taken by.
     averaged: set[Term] = field(default_factory=set)  # What stands under a bar.
     moments: dict[Function, None] = field(default_factory=dict)
-    features: set[str] = field(default_factory=set)  # Function names; matrix, call, dots, sum.
+    features: set[str] = field(default_factory=set)  # Function names; matrix, call, dot, dots, sum.
 
     def include(self, other: "Survey") -> None:
         for mine, theirs in zip(astuple(self), astuple(other), strict=True):
@@ -53,6 +54,11 @@ class Survey(Struct):
                 return
             case Number():
                 return
+            case Mul():
+                if term.sign == r"\cdot":
+                    self.features.add("dot")
+            case Add() | Neg() | Group() | Pow() | Div():
+                pass
             case Sum():
                 self._sum(term, bound)
                 return

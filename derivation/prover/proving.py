@@ -14,7 +14,7 @@ from derivation.prover.certificates import combination, sum_of_squares
 from derivation.prover.samples import examples
 
 NOT_FOUND = "neither a proof nor a counterexample was found"
-_TURNS = 8
+_TURNS = 4
 
 
 class Unproved(Unsupported):

@@ -4,8 +4,6 @@ A symbol that is written once, and is not multiplied by anything that may vanish
 value of its side. No proof can then exist, and seeing so costs far less than asking for one.
 """
 
-from typing import NamedTuple
-
 from derivation.checker.reasoning.forms import is_moment, is_zero
 from derivation.terms import (
     Add,
@@ -28,22 +26,19 @@ _MAY_VANISH = (Add, Sum, Mean, Derivative, Matrix, Call, Function)
 _MAY_HIDE = (Derivative, Call, Matrix, Entry)
 
 
-class Use(NamedTuple):
-    symbol: Symbol
-    cofactors: frozenset[str] | None  # Their families, or None if the use may have no effect.
-
-
-def uses_in(term: Term) -> list[Use]:
+def uses_in(term: Term) -> list[tuple[Symbol, frozenset[str] | None]]:
+    """Each use, with the families of its cofactors, or None if it may have no effect."""
     found = []
     pending: list[tuple[Term, frozenset[str] | None]] = [(term, frozenset())]
     for node, cofactors in pending:
         if isinstance(node, Symbol):
-            found.append(Use(node, cofactors))
+            found.append((node, cofactors))
             continue
-        parts = children(node)
+        if not (parts := children(node)):
+            continue
         if isinstance(node, _MAY_HIDE) or is_moment(node) or Dots in map(type, parts):
             cofactors = None
-        if cofactors is None or not isinstance(node, Mul | Div):
+        if cofactors is None or not isinstance(node, (Mul, Div)):
             pending += [(part, cofactors) for part in parts]
             continue
         # One set serves all the factors. A family too many in it only makes a use less telling.

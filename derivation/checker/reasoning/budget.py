@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from derivation.prover import Context, Proved, Undecided, Unsupported, Verdict, judge, prove
 from derivation.prover.posing import problems
+from derivation.prover.proving import NOT_FOUND
 from derivation.terms import Matrix, Relation, walk
 
 STEP_BUDGET = 3_000  # In nodes of the formulas that are handed to the prover.
@@ -21,6 +22,7 @@ class Budget:
 
     def __init__(self) -> None:
         self._left = STEP_BUDGET
+        self.legible: set[Relation] = set()  # The kernel has read these, and found no proof.
         self._failed: dict[object, Context] = {}  # Views overlap, and so do their questions.
 
     def renew(self, share: float = 1) -> None:
@@ -51,6 +53,8 @@ class Budget:
         if isinstance(verdict := prove(claim, context, likely=likely), Proved):
             return verdict
         self._failed[question] = context
+        if verdict.message == NOT_FOUND:
+            self.legible.add(claim)
         return None
 
     def judge(self, claim: Relation, context: Context) -> Verdict:

@@ -4,6 +4,7 @@ from derivation.checker.reasoning import findings
 from derivation.checker.reasoning.constants import up_to_constant
 from derivation.checker.reasoning.divisors import zero_divisor
 from derivation.checker.reasoning.edits import Side
+from derivation.checker.reasoning.facts import Fact
 from derivation.checker.reasoning.forms import (
     ZERO,
     is_derivative,
@@ -13,7 +14,12 @@ from derivation.checker.reasoning.forms import (
     is_plain_name,
     is_zero,
 )
-from derivation.checker.reasoning.givens import by_form, gives_a_moment, undecided
+from derivation.checker.reasoning.givens import (
+    by_form,
+    gives_a_moment,
+    repeated_definition,
+    undecided,
+)
 from derivation.checker.reasoning.indirect import judge_indirectly
 from derivation.checker.reasoning.inquiry import Inquiry, Proof
 from derivation.checker.reasoning.knowledge import Knowledge
@@ -31,7 +37,7 @@ from derivation.checker.reasoning.suspicion import (
 from derivation.checker.steps import Finding
 from derivation.terms import Matrix, Relation, Term, latex, walk
 
-MAX_ANCHORS = 3
+MAX_ANCHORS = 2
 
 
 class Equalities:
@@ -110,6 +116,8 @@ class Equalities:
         return findings.assumed("sets the derivative to zero")
 
     def _ask(self, link: Link) -> Finding:
+        if definition := repeated_definition(link):
+            return self._repeated(definition)
         proof = link.inquiry.proof()
         if (proof is None or not proof.is_sound) and (rejoined := self._rejoin(link)):
             return rejoined
@@ -151,11 +159,14 @@ class Equalities:
                     self.recorder.opened(left, right, None)
                 return findings.assumed(f"defines {latex(left)}, as it is usually meant")
             if own and own[0].relation.right == right and not (proof.equations or proof.slip):
-                self.recorder.named = True
-                self.knowledge.replaced.pop(own[0].order, None)
-                return findings.assumed(f"repeats line {own[0].line}")
+                return self._repeated(own[0])
         self.recorder.followed(left, right, link.opens, proof)
         return findings.proved(proof)
+
+    def _repeated(self, definition: Fact) -> Finding:
+        self.recorder.named = True
+        self.knowledge.replaced.pop(definition.order, None)
+        return findings.assumed(f"repeats line {definition.line}")
 
     def _rejoin(self, link: Link) -> Finding | None:
         """A side that equals one from before the last break, whatever came between."""

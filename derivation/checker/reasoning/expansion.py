@@ -1,7 +1,8 @@
 """Choose the definitions that a step reaches."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, repeat
+from operator import contains
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -55,6 +56,8 @@ class Expansion:
         return [*self.chosen.values(), *self.moments]
 
     def definitions(self) -> tuple[Relation, ...]:
+        if not (self.chosen or self.moments):
+            return ()
         found = [
             relation
             for key, fact in self.chosen.items()
@@ -106,7 +109,7 @@ class Expansion:
         count([(p.term, True) for p in sides] + [(p.term, len(premises) == 1) for p in premises])
         for fact in [*(f for key, f in chosen.items() if not visits[key]), *self.moments]:
             count([(fact.relation.right, False)])
-            exposed -= {use.quantity for use in vocabulary.exposures(fact.relation.left)}
+            exposed -= {quantity for _, quantity, _ in vocabulary.exposures(fact.relation.left)}
         lonely = {name for name in exposed if counts[name] == 1}
         return lonely and lonely - self.knowledge.sizes
 
@@ -123,16 +126,21 @@ class Expansion:
     def _note(self, profile: Profile) -> None:
         uses, plan = self.uses, self.plan
         fresh: Iterable[str] = profile.names.keys() - uses.keys()
-        for key, more in profile.names.items():
-            uses[key] = uses[key] | more if key in uses else more
+        if uses:
+            for key, more in profile.names.items():
+                uses[key] = uses[key] | more if key in uses else more
+        else:
+            uses |= profile.names
         if profile.matrices and not self.matrices:
             self.matrices = True
             fresh = fresh if plan.usual is None else uses  # Some names now mean matrices.
         self.random |= profile.moments
         self.variables += profile.variables
         self.measured += profile.measured
+        known, upcoming = self.knowledge.names[plan.spelling], self.knowledge.upcoming
         for key in fresh if plan.depth != "none" else ():
-            if key not in self._settled and (fact := self._look_up(key)):
+            may_mean = key in known or key in upcoming or plan.usual is not None
+            if may_mean and key not in self._settled and (fact := self._look_up(key)):
                 self._offers[key] = fact
 
     def _unfold(self) -> None:
@@ -189,7 +197,7 @@ class Expansion:
         return self.knowledge.usual_meanings(key, name, self.plan.spelling, self.matrices)
 
     def _is_wanted(self, key: str, fact: Fact, depth: Depth) -> bool:
-        shared = key in set.intersection(*self.open)
+        shared = all(map(contains, self.open, repeat(key)))
         if shared and depth == "unshared":
             return False
         if self.variables:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from derivation.checker.reasoning import findings
 from derivation.checker.reasoning.budget import EXHAUSTED
+from derivation.checker.reasoning.facts import Fact
 from derivation.checker.reasoning.forms import (
     INDEX,
     addends,
@@ -49,6 +50,16 @@ def by_form(link: Link, recorder: Recorder) -> Finding | None:
         knowledge.impose(Relation(left, right), recorder.slip)
         return findings.assumed("an imposed condition")
     return None
+
+
+def repeated_definition(link: Link) -> Fact | None:
+    """The one that it copies, unless an equation has just been written that may lead to it."""
+    knowledge = link.knowledge
+    known = knowledge.meaning(link.left) if link.role == "naming" else None
+    if known is None or known.kind != "definition" or known.slip:
+        return None
+    is_led_to = any(knowledge.formula - fact.formula <= 1 for fact in knowledge.equations)
+    return known if known.relation == Relation(link.left, link.right) and not is_led_to else None
 
 
 def _totals(mean: Mean) -> list[Term]:

@@ -15,7 +15,7 @@ from derivation.checker.reasoning.views import Aim, Views
 from derivation.prover import Proved
 from derivation.terms import Call, Relation, Symbol
 
-MAX_GUESSES = 8  # The guesswork after which only what looks true is tried.
+MAX_GUESSES = 6  # The guesswork after which only what looks true is tried.
 
 
 class Proof(NamedTuple):
@@ -135,6 +135,8 @@ class Reading:
         if first is None or (first.differs is not None and not first.is_flat):
             return True
         usual = (view for view in self.views() if view.is_conventional)
+        if first.claim in first.knowledge.budget.legible:
+            return True
         views = chain((first, self._source.unfolded("all")), islice(usual, 1))
         return any(is_legible(view.claim, view.concrete.context) for view in views)
 

@@ -53,6 +53,7 @@ class Screen:
         sketch = self._sketch
         for equation in equations:
             sketch.loose.clear()
+            sketch.move({})
             sketch.at(equation.left, {}), sketch.at(equation.right, {})
             if len(sketch.loose) > 1:
                 raise Unclear

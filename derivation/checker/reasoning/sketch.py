@@ -5,7 +5,7 @@ points, or matrices of one entry. It decides no status, and gives up at anything
 """
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias
 from zlib import crc32
@@ -42,6 +42,7 @@ DATA_POINTS = 3
 _FREE_INDICES = {"i": 2, "j": 1, "k": 2, "l": 1, "t": 2}
 _CONSTANTS = {"e": math.e, "\\pi": math.pi, "I": 1.0, "\\mathbb{I}": 1.0, "1": 1.0}
 _AT_ROW = (Symbol("i"),)
+_EULER = Symbol("e")
 _STEP = 1e-4
 _MAX_EVALUATIONS = 300
 _MAX_DEPTH = 16  # Of definitions, which may lead back to themselves.
@@ -89,8 +90,7 @@ class Sketch:
         self.loose: set[str] = set()  # The indices met that no sum binds.
         self._definitions: dict[str, list[tuple[Symbol, Relation]]] = {}
         self._held: dict[Cell, Rough] = {}  # The parameters of calls and derivatives.
-        self._known: dict[Cell, Rough] = {}
-        self._sums: list[Sum] = []
+        self._known: dict[Hashable, Rough] = {}
         self._in_moment = False
         self._evaluations = self._depth = 0
         for definition in definitions:
@@ -103,12 +103,19 @@ class Sketch:
 
     def move(self, values: Mapping[Cell, float]) -> None:
         self.point |= values
-        self._known = dict(self.point)
+        self._known = dict(self.point.items())
 
     def at(self, term: Term, bound: Bound) -> float:
         """The value of a whole term. Raises one of GIVING_UP if the sketch has none."""
         self._evaluations = self._depth = 0
-        return float(self._value(term, bound))
+        return float(self._kept(term, bound, Sketch._value))
+
+    def _kept(self, term: Term, bound: Bound, rule: "Rule") -> Rough:
+        """The edits of a term share most of their parts, and all of the other side."""
+        key = (term, *bound.items()) if bound else term
+        if (value := self._known.get(key)) is None:
+            value = self._known[key] = rule(self, term, bound)
+        return value
 
     def _value(self, term: Term, bound: Bound) -> Rough:
         # The commonest kinds are handled in place, for a call costs more than their arithmetic.
@@ -123,8 +130,8 @@ class Sketch:
                 cell = family, bound["i"]
             else:
                 cell = self._cell(term, bound)
-            value = self._known.get(cell)
-            return self._meaning(cell) if value is None else value
+            return self._known.get(cell) or self._meaning(cell)
+        value: Rough
         if type(term) is Mul:
             value = 1.0
             for part in term.factors:
@@ -133,7 +140,10 @@ class Sketch:
         if type(term) is Add:
             value = 0.0
             for part in term.terms:
-                value += self._value(part, bound)
+                if type(part) is Neg:
+                    value += -1.0 * self._value(part.body, bound)
+                else:
+                    value += self._value(part, bound)
             return value
         if type(term) is Group or type(term) is Transpose or type(term) is Entry:
             return self._value(term.body, bound)
@@ -141,10 +151,13 @@ class Sketch:
             return -1.0 * self._value(term.body, bound)
         if type(term) is Number:
             return _rough(term)
-        return _RULES.get(type(term), Sketch._unclear)(self, term, bound)
-
-    def _unclear(self, term: Term, bound: Bound) -> float:
-        raise Unclear
+        if type(term) is Pow:
+            return self._power(term, bound)
+        if type(term) is Div:
+            return self._divide(term, bound)
+        if type(term) not in _RULES:
+            raise Unclear
+        return self._kept(term, {} if type(term) is Mean else bound, _RULES[type(term)])
 
     def _letter(self, letter: str) -> int | str:
         """The value of a count or of an index that no sum binds. Any other is a label."""
@@ -264,17 +277,13 @@ class Sketch:
         return self._value(term.numerator, bound) * (1 / divisor)
 
     def _power(self, term: Pow, bound: Bound) -> Rough:
-        base, exponent = term.base, float(self._value(term.exponent, bound))
-        if (
-            type(base) is Symbol
-            and base.family == "e"
-            and not base.indices
-            and term.exponent != TWO
-        ):
-            return math.exp(exponent)
-        value = self._value(base, bound)
-        if exponent == 2:
+        if term.exponent == TWO:
+            value = self._value(term.base, bound)
             return value * value
+        exponent = float(self._value(term.exponent, bound))
+        if term.base == _EULER:
+            return math.exp(exponent)
+        value = self._value(term.base, bound)
         if exponent < 0 and abs(float(value)) < 1e-9:
             raise Unclear
         return math.pow(value, exponent)
@@ -287,14 +296,6 @@ class Sketch:
         return _FUNCTIONS[term.name](*[float(self._value(part, bound)) for part in term.arguments])
 
     def _sum(self, term: Sum, bound: Bound) -> Rough:
-        """Kept, for the edits of a term share most of its sums. Holding one keeps its id."""
-        cell: Cell = (id(term), *bound, *bound.values())
-        if cell not in self._known:
-            self._sums.append(term)
-            self._known[cell] = self._run_through(term, bound)
-        return self._known[cell]
-
-    def _run_through(self, term: Sum, bound: Bound) -> Rough:
         letters = summed_letters(term) if term.index else summed_letters(term) - bound.keys()
         if len(letters) != 1:
             raise Unclear
@@ -320,18 +321,16 @@ class Sketch:
         body = term.body
         if not isinstance(body, Symbol) or body.indices:
             raise Unclear
-        cell = ("mean", body.family)
-        if cell not in self._known:
-            rows = (
-                [(body.family,)] if self.flat else [(body.family, k + 1) for k in range(self.size)]
-            )
-            self._known[cell] = sum(map(self._meaning, rows), 0.0) * (1 / self.size)
-        return self._known[cell]
+        family = body.family
+        rows: list[Cell] = [(family,)] if self.flat else [(family, k + 1) for k in range(self.size)]
+        known = [self._known.get(row) or self._meaning(row) for row in rows]
+        return sum(known, 0.0) * (1 / self.size)
 
     def _holding(self, values: Mapping[Cell, Rough], term: Term, bound: Bound) -> Rough:
         saved = self._held, self._known
         self._held = {**self._held, **values}
-        self._known = dict(self._held) if self._in_moment else {**self.point, **self._held}
+        self._known = {} if self._in_moment else dict(self.point.items())
+        self._known.update(self._held.items())
         try:
             return self._within(term, bound)
         finally:
@@ -380,9 +379,8 @@ class Sketch:
         return (above + -1.0 * below) * (0.5 / _STEP)
 
 
-_RULES: dict[type, Callable[[Sketch, Any, Bound], Rough]] = {
-    Div: Sketch._divide,
-    Pow: Sketch._power,
+Rule: TypeAlias = Callable[[Sketch, Any, Bound], Rough]
+_RULES: dict[type, Rule] = {
     Function: Sketch._function,
     Sum: Sketch._sum,
     Mean: Sketch._mean,

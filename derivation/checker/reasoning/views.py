@@ -131,7 +131,8 @@ class Views:
                     choices.remove((depth, spelling))
 
     def _equational(self, choices: Iterable[Sequence[Fact]]) -> Iterator[View]:
-        for premises in choices:
+        may_combine = self.aim.is_derived or self.aim.free
+        for premises in (choice for choice in choices if may_combine or len(choice) == 1):
             spelling = self._spelling_for(premises, self._spellings)
             yield (view := self._view(Plan("unshared", spelling), premises))
             if len(premises) == 1 and view.expansion.could_deepen:

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from derivation.checker.reasoning.forms import (
 )
 from derivation.checker.reasoning.profile import Profile
 from derivation.terms import (
+    Add,
     Call,
     Dots,
     Mean,
@@ -37,12 +39,8 @@ UNIVERSAL = frozenset({"\\pi", "e", "I", "1"})
 _METHODS = frozenset({"ml", "mle", "ols", "ls", "wls", "gls", "map", "ridge"})
 
 
-class Exposure(NamedTuple):
-    """One use of a symbol. Its cofactors are None if the use may have no effect."""
-
-    key: str
-    quantity: str
-    cofactors: frozenset[str] | None
+# One use of a symbol: its key, its quantity, and its cofactors unless it may have no effect.
+Exposure: TypeAlias = tuple[str, str, frozenset[str] | None]
 
 
 class Vocabulary:
@@ -145,13 +143,17 @@ class Vocabulary:
     def exposures(self, term: Term) -> list[Exposure]:
         found = self._exposures.get(term)
         if found is None:
-            found = self._exposures[term] = [
-                Exposure(
-                    self.key(s), s.family if s.family in self.columns else self.stem(s), others
-                )
-                for s, others in uses_in(term)
-            ]
+            found = self._exposures[term] = self._exposed(term)
         return found
+
+    def _exposed(self, term: Term) -> list[Exposure]:
+        """Successive sides share most of their terms."""
+        if type(term) is Add and Dots not in map(type, term.terms):
+            return [use for part in term.terms for use in self.exposures(part)]
+        return [
+            (self.key(s), s.family if s.family in self.columns else self.stem(s), others)
+            for s, others in uses_in(term)
+        ]
 
     def is_parameter(self, symbol: Symbol) -> bool:
         """Whether a hat on this symbol would mean an estimate, not a fitted value or residual."""
@@ -180,7 +182,7 @@ class Vocabulary:
 
     def _respelled(self, term: Term, hats: bool) -> Term:
         if not isinstance(term, Symbol):
-            term = map_children(term, lambda child: self.respelled(child, hats))
+            term = map_children(term, partial(self.respelled, hats=hats))
             if hats and isinstance(term, Call) and (term.function.accents or term.function.mark):
                 return replace(term, function=self.unhatted(term.function))
             return term
