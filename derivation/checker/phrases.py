@@ -5,7 +5,8 @@
 """
 
 import re
-from functools import cached_property
+
+from derivation.lazy import lazy
 
 
 class Phrases:
@@ -18,7 +19,7 @@ class Phrases:
     def __init__(self, words: str, others: str = "") -> None:
         self._sources = rf"\W(?:{words})", others
 
-    @cached_property
+    @lazy
     def _patterns(self) -> list[re.Pattern[str]]:
         return list(map(re.compile, filter(None, self._sources)))
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from derivation.lazy import lazy
 from derivation.terms.nodes import Call, Derivative, Function, Mean, Pow, Relation, Symbol, Term
 from derivation.terms.tree import ungroup
 
@@ -62,7 +62,7 @@ class Context(Struct, frozen=True, dict=True):
         vars(changed)["defined"] = self.defined
         return changed
 
-    @cached_property
+    @lazy
     def defined(self) -> dict[str, list[Relation]]:
         """The definitions filed under each family, latest first."""
         index: dict[str, list[Relation]] = {}

@@ -230,7 +230,7 @@ class Interpreter(Calls):
 
 @lru_cache(maxsize=256)
 def _number(number: t.Number) -> Expr:
-    return ex.const(exact(number.value))
+    return TWO if number.value == 2 else ex.const(exact(number.value))
 
 
 def _ignores(term: Term, bound: Indices) -> bool:

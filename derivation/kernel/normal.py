@@ -4,9 +4,18 @@ from msgspec.structs import replace
 
 from derivation.kernel.context import Unsupported
 from derivation.kernel.entries import Entries
-from derivation.kernel.expr import Expr, Name, fresh_index, nodes, shape_of
+from derivation.kernel.expr import MINUS_ONE, Expr, Name, fresh_index, nodes, shape_of
 from derivation.kernel.moments import Moments
-from derivation.kernel.polynomials import Poly, as_constant, atoms_of, constant, minus, plus, single
+from derivation.kernel.polynomials import (
+    Poly,
+    as_constant,
+    atoms_of,
+    constant,
+    minus,
+    plus,
+    scale,
+    single,
+)
 from derivation.kernel.powers import as_exponent
 from derivation.kernel.scope import Scope
 from derivation.kernel.words import Letters
@@ -37,6 +46,8 @@ class Normaliser(Moments):
                 return self.index(expr.data)
             case "add":
                 return plus(*map(self.form, args))
+            case "mul" if args[0] is MINUS_ONE and len(args) == 2:
+                return scale(self.form(args[1]), -1)
             case "mul":
                 return self.product(list(map(self.form, args)))
             case "pow":

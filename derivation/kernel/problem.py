@@ -1,7 +1,6 @@
 """A claim with the premises that bear on it, all read into expressions."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import permutations, product
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from derivation.kernel.expr import Expr, Name
 from derivation.kernel.meaning import NOUGHT, Interpreter
 from derivation.kernel.sample import Sample, Value, flatten
 from derivation.kernel.scope import Scope, reach
+from derivation.lazy import lazy
 from derivation.terms.nodes import Mean, Number, Pow, Relation, Sign, Symbol, Term, Transpose
 
 _SIZES = frozenset("nNpPkKdDmqr")
@@ -157,7 +157,7 @@ class Problem:
     def expressions(self) -> list[Expr]:
         return [self.gap, *(premise.gap for premise in self.premises)]
 
-    @cached_property
+    @lazy
     def operations(self) -> set[str]:
         """The operations used, where the terms have more than sums and arithmetic."""
         found = self.scope.survey

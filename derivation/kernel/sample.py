@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import product
 from math import factorial
+from operator import add
 from typing import Any, TypeAlias
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
@@ -15,7 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from derivation.kernel.context import Undefined, Unsupported
-from derivation.kernel.expr import MAX_BITS, Dim, Expr, Name, bounded, raise_exactly, shape_of
+from derivation.kernel.expr import MAX_BITS, TWO, Dim, Expr, Name, bounded, raise_exactly, shape_of
 from derivation.kernel.scope import Scope
 
 Value: TypeAlias = Any  # fmpq or arb, or a matrix of either.
@@ -23,6 +24,7 @@ PRECISION = 256
 _BUDGET = 60_000  # Operations, beyond a few for each row of data.
 _MAX_COINS = 9
 _MAX_SIDE = 60
+_BALLS = (arb, arb_mat)
 
 
 class Cell(Struct, frozen=True, order=True, cache_hash=True, gc=False):
@@ -66,6 +68,7 @@ class Sample:
             return values
         if operation := _ARITHMETIC.get(expr.op):
             self.work -= len(rows)
+            operation = add if operation is _plus and expr.shape is None else operation
             values = self.column(expr.args[0], index, rows)
             for arg in expr.args[1:]:
                 values = list(map(operation, values, self.column(arg, index, rows)))
@@ -99,9 +102,12 @@ class Sample:
         if (value := known.get(key)) is not None:
             return value
         if op == "var" and expr.shape is None:
-            value = self._variable(expr.data, tuple(map(self.integer, expr.args)), expr.random)
+            indices = tuple(map(self.integer, expr.args)) if expr.args else ()
+            value = self._variable(expr.data, indices, expr.random)
         elif self.work < 0:
             raise Unsupported("evaluating it takes more than the work allowed for one step")
+        elif op == "add" and expr.shape is None:
+            value = reduce(add, map(self._value, expr.args))
         elif op in _ARITHMETIC:
             value = reduce(_ARITHMETIC[op], map(self._value, expr.args))
         else:
@@ -275,7 +281,7 @@ def _times(left: Value, right: Value) -> Value:
     if type(left) is fmpq and type(right) is fmpq:
         result = left * right
         return result if result.height_bits() < MAX_BITS else bounded(result)
-    if isinstance(left, arb | arb_mat) or isinstance(right, arb | arb_mat):
+    if type(left) in _BALLS or type(right) in _BALLS:
         left, right = (arb_mat(x) if isinstance(x, fmpq_mat) else x for x in (left, right))
         left = arb(left) if isinstance(left, fmpq) else left
     return left * right
@@ -287,6 +293,8 @@ def _sign(value: Value) -> int:
 
 
 def _power(base: Value, exponent: Value) -> Value:
+    if exponent is TWO.data and type(base) is fmpq:
+        return _times(base, base)
     exact = isinstance(exponent, fmpq)
     if exact and exponent.q == 1 and isinstance(base, fmpq):
         return raise_exactly(base, int(exponent.p))

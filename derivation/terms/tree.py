@@ -92,7 +92,7 @@ def walk(*terms: Term) -> list[Term]:
     """Every node of the terms, each before its operands."""
     found = list(terms)
     for term in found:
-        if operands := _OPERANDS.get(type(term)):
+        if type(term) is not Symbol and (operands := _OPERANDS.get(type(term))):
             found += operands(term)
     return found
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivation.checker.numbers.chains import Chain
-from derivation.checker.numbers.forms import canonical, is_name, is_numeric
+from derivation.checker.numbers.forms import is_name, is_numeric
 from derivation.checker.numbers.intervals import Intervals
 from derivation.checker.numbers.layout import lay_out
 from derivation.checker.numbers.listed import Listing, is_list, names_a_list
@@ -70,7 +70,7 @@ class Arithmetic:
         left, right = chain.canonical(links[0].left), chain.canonical(links[0].right)
         others = [other for other in alternatives if len(other) == len(links)]
         found = [
-            chain.link(link, [other[at] for other in others if _is_numeric(other[at])])
+            chain.link(link, [other[at] for other in others if is_numeric(other[at].right)])
             for at, link in enumerate(links)
         ]
         undecided = found[0] is None or found[0].status == "assumed"
@@ -91,7 +91,3 @@ class Arithmetic:
         if names_a_list(left, right, self._notation):
             return Finding("assumed", "gives a list a name")
         return None
-
-
-def _is_numeric(relation: Relation) -> bool:
-    return is_numeric(canonical(relation.right))

@@ -8,7 +8,6 @@ numbers that the name stands for.
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import islice
 
 from derivation.checker.numbers.agreement import is_miskeyed, is_printed, prints
@@ -20,6 +19,7 @@ from derivation.checker.numbers.memory import RECENT, Memory, Stated
 from derivation.checker.numbers.quantiles import is_quantile
 from derivation.checker.numbers.surroundings import Surroundings
 from derivation.checker.numbers.worlds import World, plain_value
+from derivation.lazy import lazy
 from derivation.terms import Add, Div, Matrix, Mean, Number, Sum, Symbol, Term
 from derivation.terms.tree import symbols, walk
 
@@ -41,7 +41,7 @@ class Mismatch:
         self.world, self._found = found[0], found
         self.numbers = set(numbers_in(right))
 
-    @cached_property
+    @lazy
     def known(self) -> set[Fraction]:
         """The numbers that working for the left side would be made of."""
         known = {value for world in self._found[:4] for value in world.seen}

@@ -11,6 +11,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from derivation.terms import (
+    PLAIN,
     Add,
     Call,
     Div,
@@ -58,11 +59,11 @@ def canonical(term: Term, index: Symbol | None = None) -> Term:
             flat = [part for f in factors for part in (f.factors if isinstance(f, Mul) else (f,))]
             return Mul(tuple(flat), term.look)
         case Sum():
-            whole = isinstance(term.upper, Symbol | None) and term.lower in (None, _ONE)
+            is_all = isinstance(term.upper, Symbol | None) and term.lower in (None, _ONE)
             return Sum(
                 canonical(term.body, term.index),
-                lower=None if whole else canonical(term.lower or _ONE),
-                upper=None if whole else canonical(term.upper or N),
+                lower=None if is_all else canonical(term.lower or _ONE),
+                upper=None if is_all else canonical(term.upper or N),
                 excluded=term.excluded,
                 product=term.product,
             )
@@ -93,7 +94,7 @@ def bare(term: Term) -> Term:
     if isinstance(term, Symbol):
         if term.subscripts[-1:] == (ROW,):
             return Symbol(term.name, term.subscripts[:-1], term.accents, mark=term.mark)
-        return term
+        return replace(term, look=PLAIN) if term.bold else term  # The cache cannot tell them apart.
     return map_children(term, bare)
 
 
@@ -107,10 +108,6 @@ def by_row(column: Term) -> Term:
     if isinstance(column, Symbol):
         return replace(column, subscripts=(*column.subscripts, ROW))
     return map_children(column, by_row)
-
-
-def as_number(value: int) -> Number:
-    return Number(Fraction(value))
 
 
 def is_numeric(term: Term) -> bool:
@@ -142,8 +139,8 @@ def numbers_in(term: Term) -> list[Number]:
     if isinstance(term, Number):
         return [term]
     if isinstance(term, Pow) and is_numeral(term.exponent):
-        whole = all(n.places == 0 and n.value < 10 for n in numbers_in(term.exponent))
-        if whole:
+        is_small = all(n.places == 0 and n.value < 10 for n in numbers_in(term.exponent))
+        if is_small:
             return numbers_in(term.base)
     return [number for child in children(term) for number in numbers_in(child)]
 
@@ -156,7 +153,7 @@ def numeral(term: Term) -> tuple[Fraction, Number] | None:
     r"""A result as printed (-1.5, 3.2 \times 10^{-5}), as a scale and its digits."""
     match term := ungroup(term):
         case Number():
-            return Fraction(1), term
+            return _ONE.value, term
         case Neg(body) if inner := numeral(body):
             return -inner[0], inner[1]
         case Mul((digits, unit)) if is_numeral(digits) and (inner := numeral(digits)):

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from derivation.checker.reading import Formula, Passage, Prose
+from derivation.lazy import lazy
 
 _REACH = 12  # Passages on each side.
 _LONGEST = 300  # Characters of each.
@@ -27,13 +27,13 @@ class Surroundings:
     def _later(self) -> Iterable[Passage]:
         return self._passages[self._position + 1 : self._position + 1 + _REACH]
 
-    @cached_property
+    @lazy
     def before(self) -> str:
         """The start of the sentence, without its formulas."""
         words = " ".join(text[-_LONGEST:] for text in reversed(_words(self._earlier)))
         return _SENTENCE_END.split(words.rstrip() if self.display else words)[-1]
 
-    @cached_property
+    @lazy
     def after(self) -> str:
         """The rest of the sentence with its full stop, or the sentence that follows a display."""
         words = " ".join(text[:_LONGEST] for text in _words(self._later)).lstrip()
@@ -46,7 +46,7 @@ class Surroundings:
         near = (passage for passage in self._earlier if isinstance(passage, Prose | Formula))
         return " ".join(passage.content.text[-_LONGEST:] for passage in near)
 
-    @cached_property
+    @lazy
     def listed(self) -> str:
         """This formula, and those that only a word or two separate from it."""
         found = [self.typed]

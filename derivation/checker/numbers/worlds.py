@@ -11,15 +11,16 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 from typing import TypeAlias, TypeVar
 
 from derivation.checker.numbers import conventions
 from derivation.checker.numbers.amounts import Amount, as_term, entries
-from derivation.checker.numbers.forms import FITTED, ROW, N, X, as_number, bare, by_row
+from derivation.checker.numbers.forms import FITTED, ROW, N, X, bare, by_row
 from derivation.checker.numbers.memory import Definition, Memory, Stated
 from derivation.checker.numbers.quantiles import QUANTILES, degrees, is_quantile, quantiles
+from derivation.lazy import lazy
 from derivation.prover import Context, Unsupported, evaluate
 from derivation.terms import (
     Add,
@@ -37,6 +38,7 @@ from derivation.terms import (
     Sum,
     Symbol,
     Term,
+    nodes,
 )
 from derivation.terms.tree import children, map_children
 
@@ -48,7 +50,7 @@ _KEPT_OPERANDS = 400
 _DEPTH = 12  # Of definitions that use definitions.
 _E, _PI = Symbol("e"), Symbol("\\pi")
 _COUNTS = frozenset([N, Symbol("N")])
-_ANGLE_UNITS: tuple[Term, ...] = (as_number(1), Div(_PI, as_number(180)))
+_ANGLE_UNITS: tuple[Term, ...] = (nodes.whole(1), Div(_PI, nodes.whole(180)))
 _BY_ROW = (FITTED, _E)  # A value stated for one of these is that of a single row.
 _PLAIN = (Add, Mul, Neg, Div, Matrix)  # Most nodes, which nothing can define.
 _TOTALS = (Sum, Mean)
@@ -104,7 +106,7 @@ class World:
     def reads_data(self) -> bool:
         return bool(self.cells or self.sums)
 
-    @cached_property
+    @lazy
     def seen(self) -> set[Fraction]:
         """The size of every operand and partial result."""
         amounts = {id(amount): amount for amount in self._amounts}.values()  # Cells recur.
@@ -405,7 +407,7 @@ class World:
         filling = map(as_term, operands)
         filled = map_children(term, lambda _: next(filling))
         if isinstance(filled, Function) and filled.name == "log" and len(operands) == 1:
-            base = self.pick("log", (None, as_number(10), as_number(2)))
+            base = self.pick("log", (None, nodes.whole(10), nodes.whole(2)))
             filled = Function("log", (*filled.arguments, base)) if base else filled
         if isinstance(filled, Function) and filled.name in ("sin", "cos", "tan"):
             unit = self.pick("angle", _ANGLE_UNITS)

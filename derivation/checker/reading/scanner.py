@@ -1,13 +1,13 @@
 """One pass over a text, in time proportional to its length."""
 
 import re
-from functools import cached_property
 from typing import ClassVar
 
 from derivation.checker.reading.collector import Collector
 from derivation.checker.reading.groups import Groups
 from derivation.checker.reading.macros import DEFINER
 from derivation.checker.reading.source import Text
+from derivation.lazy import lazy
 
 NEWLINE = r"(?:\r\n|\r(?!\n)|\n)"
 BLANK_LINE = re.compile(rf"{NEWLINE}[ \t>]*[\r\n]")
@@ -34,7 +34,7 @@ class Scanner:
         self._done = 0
         self._found: dict[str, tuple[int, re.Match[str] | None]] = {}
 
-    @cached_property
+    @lazy
     def groups(self) -> Groups:
         return Groups(self.string)
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
+
+from derivation.lazy import lazy
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
 
@@ -19,7 +20,7 @@ class Source:
         self.content = content
         self.cell_starts: list[int] = []  # In a notebook, the offset of each cell.
 
-    @cached_property
+    @lazy
     def line_starts(self) -> list[int]:
         return [0, *(match.end() for match in LINE_BREAK.finditer(self.content))]
 

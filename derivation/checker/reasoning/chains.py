@@ -27,7 +27,7 @@ def judge_chain(
     """
     if chain.statement.lead.replace(" ", "").startswith("H_"):
         return [findings.assumed("a hypothesis") for _ in chain.signs]
-    if chain.display and chain.cues.is_general:
+    if chain.display and knowledge.has_suppositions and chain.cues.is_general:
         knowledge.generalise()
     knowledge.is_supposing = chain.is_supposed and supposes_in_passing(chain.before[-30:])
     spelling = Spelling(knowledge.vocabulary, chain.terms)

@@ -4,11 +4,11 @@ They can only excuse a relation. Nothing is ever found wrong because of what the
 """
 
 import re
-from functools import cached_property
 
 from derivation.checker.numbers.doubts import is_denied
 from derivation.checker.numbers.surroundings import Surroundings
 from derivation.checker.phrases import Phrases
+from derivation.lazy import lazy
 from derivation.terms.statements import Statement
 
 
@@ -67,21 +67,21 @@ class Cues:
         self._around, self._since_display = around, since_display
         self._lead, self._beside = statement.lead, f"{statement.lead} {statement.remark}"
 
-    @cached_property
+    @lazy
     def _before(self) -> str:
         return f"{self._around.before} {self._beside}"
 
-    @cached_property
+    @lazy
     def is_denied(self) -> bool:
         """Whether the text asks about the formula, or says itself that it is false."""
         return is_denied(self._around) or _QUIZ.occur_in(self._since_display)
 
-    @cached_property
+    @lazy
     def announces_names(self) -> bool:
         """Whether a "where" leads up to it."""
         return _WHERE.occur_in(f"{self._since_display} {self._lead}")
 
-    @cached_property
+    @lazy
     def is_a_case(self) -> bool:
         return _CASE.occur_in(self._before)
 
@@ -90,25 +90,25 @@ class Cues:
         """Whether the words before it leave the special cases behind."""
         return _GENERAL.occur_in(self._since_display)
 
-    @cached_property
+    @lazy
     def is_posed(self) -> bool:
         """Whether it is an equation to be met."""
         return _POSED.occur_in(self._before)
 
-    @cached_property
+    @lazy
     def drops_constants(self) -> bool:
         return _RESCALED.occur_in(f"{self._before} {self._around.after}")
 
-    @cached_property
+    @lazy
     def drops_weights(self) -> bool:
         return _UNWEIGHTED.occur_in(f"{self._before} {self._around.after}")
 
-    @cached_property
+    @lazy
     def splits_a_variance(self) -> bool:
         """Var(A - B) is Var(A) - Var(B) if B is "uncorrelated with the difference"."""
         return _UNNAMED_PART.occur_in(f"{self._since_display} {self._beside} {self._around.after}")
 
-    @cached_property
+    @lazy
     def may_have_premise(self) -> bool:
         if _SIGNED_NAME.search(self._around.typed):
             return True

@@ -69,6 +69,7 @@ def _fitted(facts: Sequence[Fact], knowledge: Knowledge) -> Iterator[Symbol]:
 def confuses_estimates(claim: Relation, view: View) -> bool:
     """Whether dropping hats gives one estimate, such as a ridge one, the value of another."""
     unhatted = view.knowledge.vocabulary.unhatted
-    own = {unhatted(s): s for s in symbols(claim.left, claim.right) if unhatted(s) is not s}
+    profiles = map(view.knowledge.vocabulary.profile, (claim.left, claim.right))
+    own = {unhatted(s): s for each in profiles for s in each.symbols if unhatted(s) is not s}
     names = (named_symbol(fact.written.left) for fact in view.facts if own)
     return any(n and unhatted(n) is not n and own.get(unhatted(n), n) != n for n in names)

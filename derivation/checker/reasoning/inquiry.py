@@ -1,7 +1,6 @@
 """Put one relation to the prover, in each of its readings and under each view."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from derivation.checker.reasoning.knowledge import Knowledge
 from derivation.checker.reasoning.sketch import DATA_POINTS
 from derivation.checker.reasoning.view import View
 from derivation.checker.reasoning.views import Aim, Views
+from derivation.lazy import lazy
 from derivation.prover import Proved
 from derivation.terms import Call, Relation, Symbol
 
@@ -96,7 +96,7 @@ class Reading:
         guess = guess_in(self.claim, view, facts, self._source.aim.rearranges)
         return Proof(self.claim, verdict, facts, view.is_conventional, guess)
 
-    @cached_property
+    @lazy
     def looks_true(self) -> View | None:
         """A view under which it holds roughly, so that only a proof is missing."""
         # As many equations as there are data points leave no residual, so that too much holds.
@@ -104,7 +104,7 @@ class Reading:
         view = next((view for view in scalar if view.differs is False and not view.slip), None)
         return view if view and view.refutation is None else None
 
-    @cached_property
+    @lazy
     def as_usual(self) -> list[View]:
         """The fullest views, with all that authors often leave unsaid taken as said."""
         conventional = (v for v in self.views() if v.is_conventional and not v.equations)
@@ -112,7 +112,7 @@ class Reading:
         views = [self.fullest, named if named and named.expansion.random else None]
         return [usual for view in views if view and (usual := view.with_usual_assumptions)]
 
-    @cached_property
+    @lazy
     def needs(self) -> str | None:
         """What is usually assumed of its random variables, if that makes it true."""
         for view in self.as_usual:
@@ -128,7 +128,7 @@ class Reading:
     def hidden(self) -> Symbol | None:
         return self._source.hidden
 
-    @cached_property
+    @lazy
     def is_legible(self) -> bool:
         """Whether the kernel can read it, as it stands or once its names are unfolded."""
         first = next(self.views(), None)
@@ -140,7 +140,7 @@ class Reading:
         views = chain((first, self._source.unfolded("all")), islice(usual, 1))
         return any(is_legible(view.claim, view.concrete.context) for view in views)
 
-    @cached_property
+    @lazy
     def fullest(self) -> View | None:
         """The view that unfolds the most of what the document itself defined."""
         plain = [view for view in self.views() if not view.equations and not view.is_conventional]

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from derivation.checker.reasoning.budget import PATIENCE, Budget, is_legible
 from derivation.checker.reasoning.conventions import Conventions
+from derivation.checker.reasoning.cues import speaks_of_zeros_and_ones
 from derivation.checker.reasoning.facts import (
     SPELLINGS,
     Fact,
@@ -92,7 +93,8 @@ class Knowledge:
         self.screen = lru_cache(MAX_SCREENS)(partial(Screen, counts=vocabulary.counts.names))
         self.assumptions = Context(patience=PATIENCE)  # What is random, symmetric and so on.
         self.independence = False  # The text called something independent without naming it.
-        self.two_valued = False  # The text spoke of something that is its own square.
+        self.paragraphs: list[str] = []  # Those not yet searched for talk of zeros and ones.
+        self._two_valued = False
         self.names: dict[Spelling, dict[str, list[Fact]]] = {spelling: {} for spelling in SPELLINGS}
         self.upcoming: dict[str, Fact] = {}  # Definitions that follow the step in hand.
         self.moments: dict[Term, Fact] = {}
@@ -124,9 +126,20 @@ class Knowledge:
         self._supposed += [fact] * self.is_supposing
         return fact
 
+    @property
+    def two_valued(self) -> bool:
+        """Whether the text has spoken of something that is its own square."""
+        self._two_valued = self._two_valued or any(map(speaks_of_zeros_and_ones, self.paragraphs))
+        self.paragraphs.clear()
+        return self._two_valued
+
     def begin_section(self) -> None:
         self.section = self._order
         self.generalise()
+
+    @property
+    def has_suppositions(self) -> bool:
+        return bool(self._supposed)
 
     def generalise(self) -> None:
         """Drop what was only supposed in passing."""

@@ -1,7 +1,6 @@
 """One equals sign of a chain, with what its place in the text says about it."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import islice, product
 from typing import Literal, TypeAlias
 
@@ -19,7 +18,8 @@ from derivation.checker.reasoning.inquiry import Inquiry
 from derivation.checker.reasoning.knowledge import Knowledge
 from derivation.checker.reasoning.script import Chain, Sign
 from derivation.checker.reasoning.views import Aim
-from derivation.terms import Call, Pow, Relation, Symbol, Term, symbols
+from derivation.lazy import lazy
+from derivation.terms import Call, Pow, Relation, Symbol, Term
 
 MAX_READINGS = 4
 
@@ -80,7 +80,7 @@ class Link(Struct, frozen=True, dict=True):
         stop = self.run.stop if stop is None else min(stop, self.run.stop)
         return [side[0] for side in self.sides[max(start, self.run.start) : stop] if side]
 
-    @cached_property
+    @lazy
     def role(self) -> Role:
         left = self.left
         if not self.opens or is_derivative(left) or is_moment(left):
@@ -102,7 +102,7 @@ class Link(Struct, frozen=True, dict=True):
         is_plain = isinstance(definition.relation.left, Symbol)
         return is_plain and definition.profile(self.knowledge.vocabulary).matrices
 
-    @cached_property
+    @lazy
     def inquiry(self) -> Inquiry:
         pairs = sorted(
             product(enumerate(self.sides[self.at]), enumerate(self.sides[self.number + 1])),
@@ -124,9 +124,10 @@ class Link(Struct, frozen=True, dict=True):
             if meaning is None or meaning.kind == "solved":
                 free = frozenset({knowledge.vocabulary.key(head), knowledge.loose_key(head)})
         rearranges = opens and not is_moment(head)
-        hatted = any(symbol.accents for symbol in symbols(before[-1]))
+        profile = knowledge.vocabulary.profile
+        hatted = any(symbol.accents for symbol in profile(before[-1]).symbols)
         # Hats appear on solving, but β beside its estimate in a calculation is the true value.
-        used = symbols(*self.terms())
+        used = {symbol for term in self.terms() for symbol in profile(term).symbols}
         merged = len({knowledge.vocabulary.unhatted(symbol) for symbol in used}) < len(used)
         has_noise = any(symbol.family in knowledge.noise_families for symbol in used)
         keeps_hats = merged and has_noise

@@ -1,7 +1,6 @@
 """Choose the equations in force from which a step might follow."""
 
 from collections.abc import Iterator, Sequence, Set
-from functools import cached_property
 from itertools import islice
 from math import inf
 
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 from derivation.checker.reasoning.expansion import Expansion, Plan, Reach
 from derivation.checker.reasoning.facts import Fact, Spelling
 from derivation.checker.reasoning.forms import ZERO, is_numeric
+from derivation.lazy import lazy
 from derivation.terms import Call, Derivative, Number, Relation, Symbol, children, symbols, walk
 
 NEARBY = 3  # Displays between an equation and one that rearranges it.
@@ -46,7 +46,7 @@ class Premises:
         if self.stationary and (optimum := self._optimum()):
             yield from dict.fromkeys([*((fact,) for fact in optimum), optimum])
 
-    @cached_property
+    @lazy
     def _equations(self) -> tuple[Fact, ...]:
         now = self.knowledge.formula
         facts = self.knowledge.equations
@@ -61,13 +61,13 @@ class Premises:
         key = self.vocabulary.key(value.left)
         return key in left.names and key not in right.names and len(right.names) > 1
 
-    @cached_property
+    @lazy
     def _gradients(self) -> tuple[Fact, ...]:
         return (
             tuple(self._relevant([*self.knowledge.gradients.values()])) if self.stationary else ()
         )
 
-    @cached_property
+    @lazy
     def _singles(self) -> list[Fact]:
         facts = sorted(self._equations + self._gradients, key=lambda fact: -fact.order)
         # With many parameters, the first derivative is as likely to be meant as the last.

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from derivation.checker.reasoning.forms import INDEX, is_moment, variables
 from derivation.terms import (
+    BOLD,
     Call,
     Derivative,
     Function,
@@ -39,9 +40,12 @@ class Profile:
         self.measured: list[Symbol] = []  # What stands between bars, or under a determinant.
         self.sums: list[tuple[Term, set[str]]] = []  # Upper limits, and the columns summed.
         self.barred: set[str] = set()
+        self.symbols: dict[Symbol, None] = {}
         for node in nodes:
             if type(node) is Symbol:
-                self._symbol(node, vocabulary)
+                if node not in self.symbols:
+                    self._symbol(node, vocabulary)
+                self.matrices |= node.look is BOLD
             elif type(node) is Function:
                 self.moments |= is_moment(node)
                 self.matrices |= node.name in ("norm", "tr", "det", "inner")
@@ -55,22 +59,21 @@ class Profile:
                 self._name(vocabulary.key(node), node)
                 self.barred.update(symbol.family for symbol in self._run_through(node.body, True))
             elif type(node) is Sum:
-                summed = {
-                    s.family for s in self._run_through(node.body, not node.index) if s.indices
-                }
+                inside = self._run_through(node.body, not node.index)
+                summed = {symbol.family for symbol in inside if symbol.indices}
                 self.sums += [(node.upper, summed)] if node.upper else []
 
     def _name(self, key: str, use: Term) -> None:
         self.names.setdefault(key, {})[use] = None
 
     def _symbol(self, symbol: Symbol, vocabulary: Vocabulary) -> None:
+        self.symbols[symbol] = None
         self._name(vocabulary.key(symbol), symbol)
         stem = vocabulary.stem(symbol)
         if stem not in vocabulary.universal or stem in vocabulary.columns:
             self.stems.add(stem)
         if symbol.indices and stem == symbol.family:  # r_1 is an instance of r_i.
             self._name(f"{stem}_*", symbol)
-        self.matrices |= symbol.bold
 
     def _run_through(self, body: Term, is_implicit: bool) -> list[Symbol]:
         """The symbols of a body. Where no index is written, d stands for the d_i."""

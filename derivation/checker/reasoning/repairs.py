@@ -5,7 +5,6 @@ relation that one small edit makes provable was almost surely meant to hold as i
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, islice, product
 
 from msgspec.structs import replace
@@ -22,6 +21,7 @@ from derivation.checker.reasoning.forms import (
 from derivation.checker.reasoning.inquiry import Reading
 from derivation.checker.reasoning.links import Link
 from derivation.checker.reasoning.view import View
+from derivation.lazy import lazy
 from derivation.terms import (
     Call,
     Derivative,
@@ -186,7 +186,7 @@ class _Search:
             if not self.view.specimens or _calls(new) == _calls(term):
                 yield fixed
 
-    @cached_property
+    @lazy
     def _stock(self) -> Stock:
         around = [self.claim.right, self.claim.left]
         around += [fact.relation.left for fact in self.view.facts]

@@ -1,7 +1,6 @@
 """One set of premises under which a step might be meant."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,6 +24,7 @@ from derivation.checker.reasoning.premises import NEARBY
 from derivation.checker.reasoning.profile import Profile, count_in
 from derivation.checker.reasoning.screen import Screen
 from derivation.kernel.context import families
+from derivation.lazy import lazy
 from derivation.prover import Context, Proved, Refuted, Undecided, Verdict, infer_shapes
 from derivation.prover.randomness import Assumption, with_randomness
 from derivation.terms import (
@@ -84,7 +84,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
             return True
         return not (self.lonely or self.differs)
 
-    @cached_property
+    @lazy
     def guesswork(self) -> int:
         """How unlikely a proof is, where no rough evaluation speaks for one."""
         if self.differs is False and not self.is_flat:
@@ -97,7 +97,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
             + sum(1 if now - fact.formula <= NEARBY else 3 for fact in self.equations)
         )
 
-    @cached_property
+    @lazy
     def _is_far_fetched(self) -> bool:
         """Facts from long ago that do not fit together are dear to try, and seldom meant."""
         past = self.knowledge.formula - _LONG_AGO
@@ -138,7 +138,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
         pairs += [(a, Mul((by, b))) for by in (TWO, count) for a, b in ((new, old), (old, new))]
         return any(self.prove(Relation(*pair), given=()) for pair in pairs)
 
-    @cached_property
+    @lazy
     def verdict(self) -> Verdict:
         return self.knowledge.budget.judge(self.claim, self.context)
 
@@ -149,7 +149,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
             return self.verdict.refutation
         return self.verdict if isinstance(self.verdict, Refuted) else None
 
-    @cached_property
+    @lazy
     def square_refutation(self) -> Refuted | None:
         """Where vectors do not fit, the only reading left is that all are square matrices."""
         letters = symbols(self.claim.left, self.claim.right)
@@ -165,7 +165,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
         }
         return self._refuted_with(shapes, misshapen=True)
 
-    @cached_property
+    @lazy
     def sized_refutation(self) -> Refuted | None:
         """With each matrix under a determinant taken to have two rows."""
         sized = dict.fromkeys(measured(self.expansion), ("2", "2"))
@@ -178,7 +178,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
         verdict = self.knowledge.budget.judge(self.claim, replace(self.context, shapes=shapes))
         return verdict if isinstance(verdict, Refuted) and verdict.misshapen == misshapen else None
 
-    @cached_property
+    @lazy
     def needs(self) -> str | None:
         """The usual assumption under which the relation would be true."""
         if isinstance(self.verdict, Undecided) and self.verdict.needs:
@@ -196,7 +196,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
                 return f"{' and '.join(map(latex, chosen))} {verb} symmetric"
         return None
 
-    @cached_property
+    @lazy
     def with_usual_assumptions(self) -> "View | None":
         usual = unsaid(self.claim, self.context) if self.expansion.random else []
         may_differ = usual or maybe_symmetric(self.expansion)
@@ -207,7 +207,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
         """The view with an example for each undefined function, so that it can be refuted."""
         return self._with_specimens or self
 
-    @cached_property
+    @lazy
     def _with_specimens(self) -> "View | None":
         specimens = () if self.equations else specimens_for(self.expansion)
         return replace(self, specimens=specimens) if specimens else None
@@ -217,27 +217,27 @@ class View(Struct, frozen=True, eq=False, dict=True):
         """Whether it is no identity, as can be seen without the kernel."""
         return bool(self.differs or self.lonely) and not self.expansion.random
 
-    @cached_property
+    @lazy
     def count(self) -> Symbol | None:
         facts = (*self.equations, *self.expansion.facts)
         return count_in([*self._sides, *(f.profile(self.knowledge.vocabulary) for f in facts)])
 
-    @cached_property
+    @lazy
     def differs(self) -> bool | None:
         """Whether a rough evaluation tells the sides apart, or None if there is none."""
         return self._screen.differs(self.claim)
 
-    @cached_property
+    @lazy
     def facts(self) -> tuple[Fact, ...]:
         return (*self.equations, *self.stated, *self.expansion.facts)
 
-    @cached_property
+    @lazy
     def stems(self) -> tuple[frozenset[str], frozenset[str]]:
         """What each side rests on."""
         left, right = map(self.expansion.stems, self._sides)
         return left, right
 
-    @cached_property
+    @lazy
     def lonely(self) -> set[str]:
         """The quantities that nothing cancels, so that no proof can exist."""
         premises = [fact.profile(self.knowledge.vocabulary) for fact in self.equations]
@@ -262,7 +262,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
         now = self.knowledge.formula
         return any(f.kind == "gradient" or now - f.formula <= NEARBY for f in self.equations)
 
-    @cached_property
+    @lazy
     def context(self) -> Context:
         known = assumptions_for(self.expansion)
         context = replace(
@@ -281,7 +281,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
         profile = self.expansion.vocabulary.profile
         return profile(self.claim.left), profile(self.claim.right)
 
-    @cached_property
+    @lazy
     def _screen(self) -> Screen:
         stated = [fact.relation for fact in self.equations]
         return self._screen_for(self.context.equations if self.unsaid else stated)

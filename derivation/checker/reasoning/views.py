@@ -1,7 +1,6 @@
 """The few sets of premises under which a step might be meant, likeliest first."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, islice
 
 from msgspec import Struct
@@ -19,6 +18,7 @@ from derivation.checker.reasoning.guesses import confuses_estimates
 from derivation.checker.reasoning.knowledge import Knowledge
 from derivation.checker.reasoning.premises import Premises
 from derivation.checker.reasoning.view import View, as_read
+from derivation.lazy import lazy
 from derivation.terms import (
     Add,
     Call,
@@ -78,11 +78,11 @@ class Views:
         view = self.unfolded("definitions")
         return None if self._hides_variable(view.expansion, self.claim, ()) else view
 
-    @cached_property
+    @lazy
     def _premises(self) -> Premises:
         return Premises(self._reach, self._spellings[-1], self.aim.variables, self.aim.stationary)
 
-    @cached_property
+    @lazy
     def _spellings(self) -> list[Spelling]:
         """Dropping hats must not merge an estimate with the parameter beside it."""
         # The variable of a derivative that is shown at the estimates is not used beside them.

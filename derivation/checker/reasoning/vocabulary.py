@@ -13,8 +13,10 @@ from derivation.checker.reasoning.counts import COUNT, Counts
 from derivation.checker.reasoning.forms import (
     INDEX,
     NOISE,
+    ONE,
     RESPONSES,
     TWO,
+    ZERO,
     named_symbol,
     transform,
 )
@@ -36,6 +38,7 @@ from derivation.terms import (
 )
 
 UNIVERSAL = frozenset({"\\pi", "e", "I", "1"})
+_PLAIN_SUBSCRIPTS = {(), (INDEX,), (ZERO,), (ONE,)}
 _METHODS = frozenset({"ml", "mle", "ols", "ls", "wls", "gls", "map", "ridge"})
 
 
@@ -175,6 +178,8 @@ class Vocabulary:
 
     def respelled(self, term: Term, hats: bool) -> Term:
         """One spelling for n and N, Y_i and y_i, and with `hats` an estimate and its aim."""
+        if type(term) is Number:
+            return term
         known = self._respellings[hats]
         if (found := known.get(id(term))) is None:
             found = known[id(term)] = term, self._respelled(term, hats)
@@ -186,11 +191,11 @@ class Vocabulary:
             if hats and isinstance(term, Call) and (term.function.accents or term.function.mark):
                 return replace(term, function=self.unhatted(term.function))
             return term
-        if term.indices:
+        if term.superscripts or term.subscripts not in _PLAIN_SUBSCRIPTS:
             indices = tuple(self.respelled(ungroup(index), False) for index in term.indices)
             if indices != term.subscripts:
                 term = replace(term, subscripts=indices, superscripts=())
-        elif term.name in self.counts.names and not term.accents:
+        elif term.name in self.counts.names and not (term.accents or term.indices):
             return COUNT if term in self.counts.spellings else term
         is_capital = len(term.name) == 1 and term.name.isupper() and not term.bold
         if is_capital and term.family in self.columns:

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from derivation.checker.reasoning.cues import speaks_of_zeros_and_ones, supposes_in_passing
+from derivation.checker.reasoning.cues import supposes_in_passing
 from derivation.checker.reasoning.forms import INDEX, ZERO, is_numeric
 from derivation.checker.reasoning.knowledge import OF_CHANCE, Knowledge
 from derivation.checker.reasoning.spelling import Spelling
@@ -81,15 +81,15 @@ _NAMINGS = (
 _NAMING = [re.compile(rf"{words}(?=\s*(?:[,.;:)]|$|and\b|so\b))") for words in _NAMINGS]
 _NAMING_WORDS = ("writ", "abbreviat", "denot", "stand", "short")
 _ANEW = re.compile(
-    rf"\b(?:instead|now|this time),?\s+(?:let\s+|that\s+)?{_SLOT}\s+(?:is|be|denotes?)\s+the\b"
-    rf"|\blet\s+{_SLOT}\s+(?:now|instead)\s+(?:be|denote)\s+the\b"
+    rf"\W(?:(?:instead|now|this time),?\s+(?:let\s+|that\s+)?{_SLOT}\s+(?:is|be|denotes?)\s+the\b"
+    rf"|let\s+{_SLOT}\s+(?:now|instead)\s+(?:be|denote)\s+the\b)"
 )
 _VECTOR = re.compile(rf"{_SLOT}\s+(?:is\s+|be\s+)?an?\s+column\b|\bcolumn(?: vector)?\s+{_SLOT}")
 
 
 def read_wording(paragraph: str, knowledge: Knowledge, notation: Notation) -> None:
     formulas: list[str] = []
-    knowledge.two_valued = knowledge.two_valued or speaks_of_zeros_and_ones(paragraph)
+    knowledge.paragraphs.append(paragraph)
 
     def slot(match: re.Match[str]) -> str:
         formulas.append(match[1])
@@ -103,7 +103,7 @@ def read_wording(paragraph: str, knowledge: Knowledge, notation: Notation) -> No
             (_Sentence.read_qualities, _ANY_QUALITY.search(f" {words}")),
             (_Sentence.read_shapes, "column" in words or "\\times" in paragraph),
             (_Sentence.read_correlation, "correlated" in words),
-            (_Sentence.read_new_meanings, formulas and _ANEW.search(words)),
+            (_Sentence.read_new_meanings, formulas and _ANEW.search(f" {words}")),
             (_Sentence.read_matrices, any(word in words for word in _MATRIX_WORDS)),
             (_Sentence.read_moments, any(word in words for word in _MOMENT_WORDS)),
             (
@@ -190,7 +190,7 @@ class _Sentence:
 
     def read_new_meanings(self) -> None:
         """After "now let Z be the difference", the formula for Z no longer holds."""
-        for match in _ANEW.finditer(self.text):
+        for match in _ANEW.finditer(f" {self.text}"):
             name = self._term(self.formulas[int(match[1] or match[2])])
             meaning = self.knowledge.meaning(name) if isinstance(name, Symbol) else None
             is_earlier = meaning and meaning.order <= self.knowledge.section
