@@ -39,14 +39,17 @@ class Screen:
             self._is_ready = True
 
     def differs(self, claim: Relation) -> bool | None:
-        """Whether the two sides differ at the point, or None if that is not known."""
-        if not self._is_ready or claim.sign != "=":
+        """Whether the relation fails at the point, or None if that tells nothing."""
+        if not self._is_ready or claim.sign in "≈≠":
             return None
         try:
             left, right = self._sketch.at(claim.left, {}), self._sketch.at(claim.right, {})
         except GIVING_UP:
             return None
-        return abs(left - right) > _DIFFERENT * (abs(left) + abs(right) + 0.1)
+        is_apart = abs(left - right) > _DIFFERENT * (abs(left) + abs(right) + 0.1)
+        if claim.sign == "=":
+            return is_apart
+        return (is_apart and (left < right) == (claim.sign in "≥>")) or None
 
     def _meet(self, equations: Sequence[Relation]) -> None:
         """Newton's method, which takes one round where the equations are linear."""

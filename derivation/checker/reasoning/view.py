@@ -81,7 +81,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
     @property
     def may_hold(self) -> bool:
         if self.claim.sign != "=":
-            return True
+            return not self.differs
         return not (self.lonely or self.differs)
 
     @lazy
