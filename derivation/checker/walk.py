@@ -86,7 +86,7 @@ def _definitions_ahead(
         if announced and later.signs[0].text in EQUALS and first.readings and second.readings:
             name, value = first.readings[0], second.readings[0]
             is_unused = is_name(name) and knowledge.is_new(name) and name not in chain.terms[:1]
-            is_product = isinstance(name, Pow) and may_be_matrix(name.base)  # As H^2 is.
+            is_product = type(name) is Pow and may_be_matrix(name.base)  # As H^2 is.
             if is_unused and not (is_numeric(value) or is_product):
                 fact = Fact(Relation(name, value), "definition", later.signs[0].start.line)
                 yield knowledge.vocabulary.key(name), fact

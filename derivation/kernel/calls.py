@@ -90,8 +90,8 @@ class Calls(Names):
 
     def _derivative(self, term: t.Derivative, bound: Indices) -> Expr:
         body = ungroup(term.body)
-        variables = tuple(v.body if isinstance(v, t.Transpose) else v for v in term.variables)
-        if isinstance(body, t.Call) and (found := self._function(body, bound)):
+        variables = tuple(v.body if type(v) is t.Transpose else v for v in term.variables)
+        if type(body) is t.Call and (found := self._function(body, bound)):
             parameters = found[2]
             if not variables and len(parameters) == 1:
                 variables = parameters

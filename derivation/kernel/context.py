@@ -7,8 +7,8 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from derivation.lazy import lazy
+from derivation.terms import Group
 from derivation.terms.nodes import Call, Derivative, Function, Mean, Pow, Relation, Symbol, Term
-from derivation.terms.tree import ungroup
 
 SCALAR = ("1", "1")
 
@@ -74,12 +74,12 @@ class Context(Struct, frozen=True, dict=True):
 
 def head(name: Term) -> Symbol | None:
     """The symbol under which a name's definition is filed."""
-    match name := ungroup(name):
-        case Symbol():
-            return name
+    if type(name) is Symbol:
+        return name
+    match name:
         case Call():
             return name.function
-        case Mean() | Derivative():
+        case Mean() | Derivative() | Group():
             return head(name.body)
         case Pow():
             return head(name.base)

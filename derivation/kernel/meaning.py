@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import repeat
 
 from msgspec.structs import replace
 
@@ -51,24 +52,24 @@ class Interpreter(Calls):
         return meaning
 
     def _read(self, term: Term, bound: Indices) -> Expr:
+        if type(term) is t.Mul:
+            factors = self._operands(term.factors, bound, product=True)
+            if term.sign == r"\cdot" and _is_dot_product(term, factors):
+                factors[0] = ex.transpose(factors[0])
+            return ex.mul(factors)
+        if type(term) is t.Add:
+            return ex.add(self._operands(term.terms, bound, product=False))
+        if type(term) is t.Neg:
+            return -self.read(term.body, bound)
+        if type(term) is t.Pow:
+            return self._power(term, bound)
         match term:
-            case t.Neg():
-                return -self.read(term.body, bound)
-            case t.Add():
-                return ex.add(self._operands(term.terms, bound, product=False))
-            case t.Mul():
-                factors = self._operands(term.factors, bound, product=True)
-                if term.sign == r"\cdot" and _is_dot_product(term, factors):
-                    factors[0] = ex.transpose(factors[0])
-                return ex.mul(factors)
             case t.Div():
                 divisor = self.read(term.denominator, bound)
                 if divisor.shape:
                     raise Unsupported("it divides by a matrix")
                 self._require(term.denominator, "≠", divisor)
                 return self.read(term.numerator, bound) / divisor
-            case t.Pow():
-                return self._power(term, bound)
             case t.Sum():
                 return self._sum(term, bound)
             case t.Mean():
@@ -94,7 +95,7 @@ class Interpreter(Calls):
     def _operands(self, parts: tuple[Term, ...], bound: Indices, product: bool) -> list[Expr]:
         if "dots" in self.scope.survey.features:
             parts = close_dots(parts, product)
-        return [self.read(part, bound) for part in parts]
+        return list(map(self.read, parts, repeat(bound)))
 
     def _named_function(self, term: t.Function, bound: Indices) -> Expr:
         args = [self.read(argument, bound) for argument in term.arguments]
@@ -134,9 +135,9 @@ class Interpreter(Calls):
 
     def _known_square(self, base: Term, bound: Indices) -> Expr | None:
         """A square that is known better than its root: σ², s² with a definition, or ‖v‖²."""
-        if isinstance(base, t.Function) and base.name == "norm":
+        if type(base) is t.Function and base.name == "norm":
             return functions.squared_length(self.read(base.arguments[0], bound))
-        if not isinstance(base, Symbol) or (ROW in bound and self._lacks_row(base)):
+        if type(base) is not Symbol or (ROW in bound and self._lacks_row(base)):
             return None
         if self._held and key(*self._locate(base, bound)) in self._held:
             return None
@@ -191,7 +192,7 @@ class Interpreter(Calls):
         scope = self.scope
         lower, upper = self._rows()
         body = ungroup(body)
-        if isinstance(body, Symbol):
+        if type(body) is Symbol:
             others = [s for s in scope.survey.symbols if s.family == body.family]
             width = max(len(other.indices) for other in [body, *others])
             if len(body.indices) == width == 1 and not scope.name(body, bound).slots[0]:
@@ -216,7 +217,7 @@ class Interpreter(Calls):
         if upper.args or cache_key not in self._cache:
 
             def value(row: Expr) -> Expr:
-                if isinstance(body, Symbol) and not self._lacks_row(body):
+                if type(body) is Symbol and not self._lacks_row(body):
                     return self._in_row(body, bound | {ROW: row})
                 found = self.read(body, bound | {ROW: row, "i": row})
                 return entry_of(found, [row]) if found.shape else found

@@ -70,7 +70,7 @@ class Problem:
     def _keep_properties(self, name: Term) -> None:
         """What was said of a name must hold for the expression that replaced it."""
         scope, context = self.scope, self.scope.context
-        if not isinstance(name, Symbol):
+        if type(name) is not Symbol:
             return
         if scope.is_positive(scope.pattern(name)[0]):
             self._add_premise(Relation(name, NOUGHT, ">"))
@@ -114,12 +114,12 @@ class Problem:
         if next(d for d in scope.context.defined[symbol.family] if d.left == name).left is not name:
             return False
         own = scope.name(symbol, {})
-        if isinstance(name, Mean):
+        if type(name) is Mean:
             return replace(own, slots=("", *own.slots)) in scope.variables
-        if isinstance(name, Pow):
+        if type(name) is Pow:
             return own in scope.variables
-        if isinstance(name, Symbol) and name.indices and symbol.family in scope.ranged:
-            if all(isinstance(index, Number) for index in name.indices):
+        if type(name) is Symbol and name.indices and symbol.family in scope.ranged:
+            if all(type(index) is Number for index in name.indices):
                 return True
             if scope.variables.get(replace(own, slots=own.slots[:-1])):
                 self.reader.faithful = False  # Its entries are defined, but the vector is used.

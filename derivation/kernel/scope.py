@@ -144,7 +144,7 @@ class Scope:
         if not symbol.indices:
             return Name(symbol.family), ()
         name = self.name(symbol, {}, self.index_letters)
-        return name, tuple([i if isinstance(i, Number) else None for i in symbol.indices])
+        return name, tuple([i if type(i) is Number else None for i in symbol.indices])
 
     def column(self, symbol: Symbol) -> Key:
         """The key of a column of data, without the index that runs down it."""
@@ -156,7 +156,7 @@ class Scope:
     def name(self, symbol: Symbol, bound: Indices, letters: Iterable[str] = ()) -> Name:
         slots = [
             ""
-            if not isinstance(index, Symbol)
+            if type(index) is not Symbol
             or index.indices
             or (letter := index.family) in bound
             or letter in self.integers

@@ -23,6 +23,7 @@ from derivation.terms.tree import children, symbols, walk
 INDEX_LETTERS = frozenset("ijklt") | {f"{letter}^{{'}}" for letter in "ijk"}
 MOMENTS = frozenset({"E", "Var", "Cov", "SD", "Corr"})
 
+_ARITHMETIC = frozenset({Number, Add, Neg, Mul, Div, Pow, Group})
 _REMEMBERED = 4_000
 _surveyed: dict[int, tuple[Term, "Survey"]] = {}
 
@@ -48,25 +49,25 @@ class Survey(Struct):
                 mine.update(theirs)
 
     def note(self, term: Term, bound: frozenset[str]) -> None:
+        if type(term) is Symbol:
+            self._symbol(term, bound)
+        elif type(term) is Sum:
+            self._sum(term, bound)
+        else:
+            if type(term) not in _ARITHMETIC:
+                self._operator(term, bound)
+            elif type(term) is Mul and term.sign == r"\cdot":
+                self.features.add("dot")
+            inner = bound | {"i"} if type(term) is Mean else bound
+            for child in children(term):
+                self.note(child, inner)
+
+    def _operator(self, term: Term, bound: frozenset[str]) -> None:
         match term:
-            case Symbol():
-                self._symbol(term, bound)
-                return
-            case Number():
-                return
-            case Mul():
-                if term.sign == r"\cdot":
-                    self.features.add("dot")
-            case Add() | Neg() | Group() | Pow() | Div():
-                pass
-            case Sum():
-                self._sum(term, bound)
-                return
             case Mean():
                 self.indexed.update(symbol.family for symbol in symbols(term.body))
                 self.averaged.add(term.body)
                 self.features.add("sum")
-                bound |= {"i"}
             case Function():
                 self.features.add(term.name)
                 if term.name in MOMENTS:
@@ -83,8 +84,6 @@ class Survey(Struct):
                 self.features.add("matrix")
             case Dots():
                 self.features.add("dots")
-        for child in children(term):
-            self.note(child, bound)
 
     def _symbol(self, symbol: Symbol, bound: frozenset[str]) -> None:
         family = symbol.family
@@ -100,7 +99,7 @@ class Survey(Struct):
     def _indices(self, indices: tuple[Term, ...], bound: frozenset[str]) -> bool:
         found = False
         for index in indices:
-            for letter in [index] if isinstance(index, Symbol) else symbols(index):
+            for letter in [index] if type(index) is Symbol else symbols(index):
                 name = letter.family
                 if name in bound:
                     found = True

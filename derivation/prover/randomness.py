@@ -38,7 +38,7 @@ class Assumption(NamedTuple):
 def _is_law(definition: Relation) -> bool:
     """Var(ε) = σ² constrains ε. Var(x) = Σ(x_i - x̄)²/n only names a sample quantity."""
     left = definition.left
-    if not isinstance(left, t.Function) or left.name not in MOMENTS:
+    if type(left) is not t.Function or left.name not in MOMENTS:
         return False
     named, right = survey(left), survey(definition.right)
     if named.indexed or right.features & MOMENTS:
@@ -109,7 +109,7 @@ def _has_law(symbol: Symbol, context: Context) -> bool:
 
 def _alone(term: Term) -> Symbol | None:
     term = ungroup(term)
-    if isinstance(term, t.Transpose):
+    if type(term) is t.Transpose:
         return _alone(term.body)
     return head(term) if isinstance(term, Symbol | t.Mean | t.Pow) else None
 

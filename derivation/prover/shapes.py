@@ -119,8 +119,8 @@ def guesses(terms: list[Term], context: Context) -> Iterator[Guess]:
 
 def _inverted(terms: list[Term]) -> set[Symbol]:
     """Capitals inside an inverse. As vectors they would make it a number, which commutes."""
-    powers = (node for node in walk(*terms) if isinstance(node, t.Pow))
-    inverses = (power for power in powers if isinstance(ungroup(power.exponent), t.Neg))
+    powers = (node for node in walk(*terms) if type(node) is t.Pow)
+    inverses = (power for power in powers if type(ungroup(power.exponent)) is t.Neg)
     return {symbol for inverse in inverses for symbol in _capitals(inverse.base)}
 
 
@@ -129,13 +129,13 @@ def _right_factors(terms: list[Term]) -> set[Symbol]:
     after: set[Term] = set()
     added = set(map(ungroup, terms))
     for node in walk(*terms):
-        if isinstance(node, Symbol) and node.bold:
+        if type(node) is Symbol and node.bold:
             return set()  # This author marks the vectors.
-        if isinstance(node, t.Add):
-            added.update(part.body if isinstance(part, t.Neg) else part for part in node.terms)
-        elif isinstance(node, t.Mul):
-            after.update(b for a, b in pairwise(node.factors) if isinstance(a, t.Transpose))
-    return {part for part in after - added if isinstance(part, Symbol) and not part.indices}
+        if type(node) is t.Add:
+            added.update(part.body if type(part) is t.Neg else part for part in node.terms)
+        elif type(node) is t.Mul:
+            after.update(b for a, b in pairwise(node.factors) if type(a) is t.Transpose)
+    return {part for part in after - added if type(part) is Symbol and not part.indices}
 
 
 def _outline(symbol: Symbol) -> Symbol:
@@ -143,9 +143,7 @@ def _outline(symbol: Symbol) -> Symbol:
     if not symbol.indices:
         return symbol
     indices = tuple(
-        Symbol("i")
-        if isinstance(i, t.Add) or (isinstance(i, Symbol) and i.family in INDEX_LETTERS)
-        else i
+        Symbol("i") if type(i) is t.Add or (type(i) is Symbol and i.family in INDEX_LETTERS) else i
         for i in symbol.indices
     )
     return Symbol(symbol.name, indices, symbol.accents, mark=symbol.mark, look=symbol.look)
@@ -154,10 +152,10 @@ def _outline(symbol: Symbol) -> Symbol:
 def _marked(nodes: Iterable[Term]) -> Iterator[Symbol]:
     """Letters that are transposed, measured, or under a gradient sign."""
     for node in nodes:
-        is_function = isinstance(node, t.Function) and node.name in _CUES
+        is_function = type(node) is t.Function and node.name in _CUES
         if isinstance(node, t.Transpose | t.Entry) or is_function:
-            yield from (part for part in map(ungroup, children(node)) if isinstance(part, Symbol))
-        elif isinstance(node, t.Derivative) and node.style == "nabla":
+            yield from (part for part in map(ungroup, children(node)) if type(part) is Symbol)
+        elif type(node) is t.Derivative and node.style == "nabla":
             yield from filter(None, map(head, node.variables))
 
 
@@ -165,12 +163,12 @@ def _numbers(nodes: Iterable[Term]) -> Iterator[Symbol]:
     """Letters that are divided by, squared, or under a root or a logarithm."""
     for node in nodes:
         parts: Iterable[Term] = ()
-        if isinstance(node, t.Div):
+        if type(node) is t.Div:
             below = ungroup(node.denominator)
-            parts = below.factors if isinstance(below, t.Mul) else (below,)
-            parts = () if any(isinstance(part, t.Transpose) for part in parts) else parts
-        elif isinstance(node, t.Function) and node.name in ("sqrt", "ln", "log", "exp"):
+            parts = below.factors if type(below) is t.Mul else (below,)
+            parts = () if any(type(part) is t.Transpose for part in parts) else parts
+        elif type(node) is t.Function and node.name in ("sqrt", "ln", "log", "exp"):
             parts = node.arguments
-        elif isinstance(node, t.Pow) and isinstance(node.base, Symbol):
+        elif type(node) is t.Pow and type(node.base) is Symbol:
             parts = (node.exponent,) if _is_capital(node.base) else (node.base, node.exponent)
-        yield from (part for part in map(ungroup, parts) if isinstance(part, Symbol))
+        yield from (part for part in map(ungroup, parts) if type(part) is Symbol)

@@ -14,19 +14,19 @@ def free_letters(term: Term, as_index: bool = False) -> set[str]:
     found = set()
     pending: list[tuple[Term, frozenset[str], bool]] = [(term, frozenset(), not as_index)]
     for node, bound, counts in pending:
-        if isinstance(node, Symbol):
+        if type(node) is Symbol:
             if node.subscripts or node.superscripts:
                 pending += [(index, bound, True) for index in node.indices]
             elif counts and (family := node.family) not in bound:
                 found.add(family)
-        elif isinstance(node, Sum):
+        elif type(node) is Sum:
             inner = bound | ({node.index.family} if node.index else _USUAL)
             pending.append((node.body, inner, counts))
             pending += [(limit, bound, counts) for limit in children(node)[1:]]
-        elif not isinstance(node, Mean):
+        elif type(node) is not Mean:
             pending += [(child, bound, counts) for child in children(node)]
             if isinstance(node, Entry | Call):
-                scripts = node.indices if isinstance(node, Entry) else node.function.indices
+                scripts = node.indices if type(node) is Entry else node.function.indices
                 pending += [(index, bound, True) for index in scripts]
     return found
 

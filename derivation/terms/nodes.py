@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, final
 
 from msgspec import Struct, structs
 
@@ -32,9 +32,13 @@ PLAIN, BOLD, GROUPED, SLASH = map(look, ("", "bold", "grouped", "/"))
 
 
 class _Node(Struct, frozen=True, cache_hash=True, gc=False):
-    """Terms are the keys of most caches, and a Struct is built, hashed and compared in C."""
+    """Terms are the keys of most caches, and a Struct is built, hashed and compared in C.
+
+    Its metaclass makes isinstance slow, so what runs often asks `type(node) is Sum`.
+    """
 
 
+@final
 class Number(_Node, frozen=True):
     """A number that is never negative: -3 is Neg(Number(3))."""
 
@@ -55,6 +59,7 @@ def whole(value: int) -> Number:
     return Number(Fraction(value))
 
 
+@final
 class Symbol(_Node, frozen=True):
     r"""A name with its decorations.
 
@@ -86,22 +91,26 @@ class Symbol(_Node, frozen=True):
         return bool(self.look.text)
 
 
+@final
 class Mean(_Node, frozen=True):
     r"""A bar. \bar{x} and \bar{x_i} are Mean(x), \bar{x}_1 is Mean(x_1); also \overline{xy}."""
 
     body: Term
 
 
+@final
 class Neg(_Node, frozen=True):
     body: Term
 
 
+@final
 class Add(_Node, frozen=True):
     """Two or more terms. A subtracted one is a Neg: a - 2b is Add((a, Neg(Mul((2, b)))))."""
 
     terms: tuple[Term, ...]
 
 
+@final
 class Mul(_Node, frozen=True):
     r"""Two or more factors, in order. 2a \cdot b is Mul((Mul((2, a)), b), look("\cdot"))."""
 
@@ -114,6 +123,7 @@ class Mul(_Node, frozen=True):
         return self.look.text
 
 
+@final
 class Div(_Node, frozen=True):
     numerator: Term
     denominator: Term
@@ -124,6 +134,7 @@ class Div(_Node, frozen=True):
         return bool(self.look.text)
 
 
+@final
 class Pow(_Node, frozen=True):
     """Also e^x, whose base is Symbol("e"), and a matrix inverse, whose exponent is Neg(1)."""
 
@@ -131,6 +142,7 @@ class Pow(_Node, frozen=True):
     exponent: Term
 
 
+@final
 class Group(_Node, frozen=True):
     """Brackets that the author wrote. The printer adds any others that are needed."""
 
@@ -143,6 +155,7 @@ class Group(_Node, frozen=True):
         return self.look.text
 
 
+@final
 class Function(_Node, frozen=True):
     """A function with a fixed meaning. Its own brackets are not a Group.
 
@@ -155,6 +168,7 @@ class Function(_Node, frozen=True):
     arguments: tuple[Term, ...]
 
 
+@final
 class Call(_Node, frozen=True):
     """The author's own function: J(a, b), f'(x) with primes=1, or p(y | m) with one `given`."""
 
@@ -164,6 +178,7 @@ class Call(_Node, frozen=True):
     given: int = 0  # How many of the last arguments stand after a bar or a semicolon.
 
 
+@final
 class Sum(_Node, frozen=True):
     r"""A sum or product. What the author left out is None.
 
@@ -178,6 +193,7 @@ class Sum(_Node, frozen=True):
     product: bool = False
 
 
+@final
 class Derivative(_Node, frozen=True):
     r"""One variable for each order. A variable is a Symbol, a Pow such as \sigma^2 or a Transpose.
 
@@ -194,14 +210,17 @@ class Derivative(_Node, frozen=True):
         return self.look.text
 
 
+@final
 class Transpose(_Node, frozen=True):
     body: Term
 
 
+@final
 class Matrix(_Node, frozen=True):
     rows: tuple[tuple[Term, ...], ...]
 
 
+@final
 class Entry(_Node, frozen=True):
     """An entry of a bracketed vector or matrix: (W e)_i."""
 
@@ -209,6 +228,7 @@ class Entry(_Node, frozen=True):
     indices: tuple[Term, ...]
 
 
+@final
 class Dots(_Node, frozen=True):
     r"""The \cdots of x_1 + \cdots + x_n, of a product, or of a matrix."""
 
@@ -236,6 +256,7 @@ Term: TypeAlias = (
 Sign: TypeAlias = Literal["=", "≈", "≤", "≥", "<", ">", "≠"]
 
 
+@final
 class Relation(_Node, frozen=True):
     left: Term
     right: Term

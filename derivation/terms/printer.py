@@ -126,7 +126,7 @@ def _name(name: str, bold: bool = False) -> str:
 
 def _indices(indices: tuple[Term, ...]) -> str:
     parts = [
-        _DOT if isinstance(index, Dots) else latex(index).replace(" + ", "+").replace(" - ", "-")
+        _DOT if type(index) is Dots else latex(index).replace(" + ", "+").replace(" - ", "-")
         for index in indices
     ]
     if len(parts) == 1:
@@ -165,7 +165,7 @@ def _mean(body: Term) -> str:
 
 def _last(term: Term) -> Term:
     while isinstance(term, Mul | Neg):
-        term = term.factors[-1] if isinstance(term, Mul) else term.body
+        term = term.factors[-1] if type(term) is Mul else term.body
     return term
 
 
@@ -187,12 +187,12 @@ def _flat_terms(term: Term) -> list[Term]:
 def _add(total: Add) -> str:
     terms, text = _flat_terms(total), ""
     for place, term in enumerate(terms):
-        body = term.body if isinstance(term, Neg) else term
+        body = term.body if type(term) is Neg else term
         part = _tight(body)
-        letters = set() if isinstance(body, Neg) else _open_letters(body)
+        letters = set() if type(body) is Neg else _open_letters(body)
         if letters and any(letters & free_letters(later) for later in terms[place + 1 :]):
             part = _bracket(part)
-        if isinstance(term, Neg):
+        if type(term) is Neg:
             text += " - " if place else "-"
         elif place:
             text += " + "
@@ -203,22 +203,22 @@ def _add(total: Add) -> str:
 def _is_open(term: Term) -> bool:
     """Whether a factor written after this term would be taken into it."""
     last = _last(term)
-    if isinstance(last, Derivative):
+    if type(last) is Derivative:
         return not _is_compact(last)
-    return isinstance(last, Sum) or (isinstance(last, Div) and last.slash)
+    return type(last) is Sum or (type(last) is Div and last.slash)
 
 
 def _factor(factor: Term, following: Term, dotted: bool, bare_sum: bool) -> str:
     if isinstance(factor, Add | Neg):
         return _tight(factor)
     last = _last(factor)
-    if isinstance(last, Sum) and bare_sum:
+    if type(last) is Sum and bare_sum:
         beside = not summed_letters(last) & free_letters(following)
         if beside and not _is_open(last.body):
             return latex(factor)
-    if _is_open(factor) and not (dotted and isinstance(last, Div)):
+    if _is_open(factor) and not (dotted and type(last) is Div):
         return _bracket(latex(factor))
-    if isinstance(factor, Function) and not dotted:
+    if type(factor) is Function and not dotted:
         return _function(factor, closed=True)
     return latex(factor)
 
@@ -241,17 +241,17 @@ def _needs_dot(left: Term, right: Term, text: str) -> bool:
 
 
 def _flat_factors(term: Term) -> list[Term]:
-    if isinstance(term, Mul) and not term.sign:
+    if type(term) is Mul and not term.sign:
         return [inner for outer in term.factors for inner in _flat_factors(outer)]
     return [term]
 
 
 def _mul(product: Mul) -> str:
     factors = list(product.factors) if product.sign else _flat_factors(product)
-    dotted = bool(product.sign) or any(isinstance(factor, Mul) for factor in factors)
+    dotted = bool(product.sign) or any(type(factor) is Mul for factor in factors)
     parts = [_tight(factors[-1])]
     for factor, following in reversed(list(pairwise(factors))):
-        bare_sum = isinstance(following, Sum) and parts[0].startswith(("\\sum", "\\prod"))
+        bare_sum = type(following) is Sum and parts[0].startswith(("\\sum", "\\prod"))
         parts.insert(0, _factor(factor, following, dotted, bare_sum))
     if (
         dotted
@@ -262,9 +262,9 @@ def _mul(product: Mul) -> str:
     text = parts[0]
     for factor, before, part in zip(factors, parts, parts[1:], strict=False):
         word = part.startswith("\\mathrm") or (
-            isinstance(factor, Symbol) and before.startswith("\\mathrm")
+            type(factor) is Symbol and before.startswith("\\mathrm")
         )
-        touching = part[0] == "(" and (before[-1] == ")" or isinstance(factor, Number))
+        touching = part[0] == "(" and (before[-1] == ")" or type(factor) is Number)
         text += (" \\, " if word else "" if touching else " ") + part
     return text
 
@@ -283,13 +283,13 @@ def _div(quotient: Div) -> str:
 def _base(term: Term) -> str:
     """A term that can take a superscript."""
     text = latex(term)
-    named = term.body if isinstance(term, Mean) else term
-    if isinstance(named, Symbol):
+    named = term.body if type(term) is Mean else term
+    if type(named) is Symbol:
         return _bracket(text) if named.mark or named.superscripts else text
     closed = isinstance(term, Group | Mean | Matrix | Entry | Call) or (
-        isinstance(term, Function) and term.name in ("abs", "norm", "inner", "binom")
+        type(term) is Function and term.name in ("abs", "norm", "inner", "binom")
     )
-    return text if closed or (isinstance(term, Number) and text[-1].isdigit()) else _bracket(text)
+    return text if closed or (type(term) is Number and text[-1].isdigit()) else _bracket(text)
 
 
 def _pow(power: Pow) -> str:

@@ -58,7 +58,7 @@ def weighted(claim: Relation, size: Term | None = None) -> Relation | None:
     for node in filter(membership, nodes):
         scripts |= free_letters(children(node)[0], as_index=True)
     taken = scripts | {symbol.name for symbol in named} | {member.name for member, _ in found}
-    taken |= {node.index.name for node in nodes if isinstance(node, Sum) and node.index}
+    taken |= {node.index.name for node in nodes if type(node) is Sum and node.index}
     spare = [Symbol(letter) for letter in _SPARE_INDICES if letter not in taken]
     sets = {whole for _, whole in found}
     # A member that is no index, as the x of x ∈ S, becomes the x_k of a list.
@@ -74,11 +74,11 @@ def weighted(claim: Relation, size: Term | None = None) -> Relation | None:
         return Sum(Mul((weight, body)), index, _ONE, _EVERYTHING, excluded)
 
     def change(term: Term, rows: dict[Term, Term], depth: int) -> Term:
-        if isinstance(term, Function) and term.name in _BARS and term.arguments[0] in sets:
+        if type(term) is Function and term.name in _BARS and term.arguments[0] in sets:
             return total(_ONE, spare[depth], symbols(term)[0])
-        if isinstance(term, Mean) or term in rows:
+        if type(term) is Mean or term in rows:
             return rows.get(term, term)
-        if not (isinstance(term, Sum) and term.index and membership(term) and term.lower):
+        if not (type(term) is Sum and term.index and membership(term) and term.lower):
             return map_children(term, lambda child: change(child, rows, depth))
         index = term.index
         if index in listed:

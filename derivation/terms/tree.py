@@ -110,6 +110,6 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
 
 
 def ungroup(term: Term) -> Term:
-    while isinstance(term, Group):
+    while type(term) is Group:
         term = term.body
     return term

@@ -61,7 +61,7 @@ def _rounds_whole(value: Fraction, shown: Fraction, whole: Whole) -> bool:
 
 def is_printed(term: Term) -> bool:
     """Whether a side is a result as printed, with nothing left to work out."""
-    if isinstance(term, Matrix):
+    if type(term) is Matrix:
         return all(numeral(cell) for row in term.rows for cell in row)
     return numeral(term) is not None
 

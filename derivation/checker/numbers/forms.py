@@ -39,24 +39,24 @@ _ROW_NAMES = frozenset(map(Symbol, "ijk"))
 _CONSTANTS = (Symbol("\\pi"),)
 _ONE = whole(1)
 _UNKNOWN = Symbol("?")
-_ARITHMETIC = (Number, Neg, Add, Mul, Div, Pow, Matrix, Transpose, Group)
+_ARITHMETIC = (Neg, Add, Mul, Div, Pow, Matrix, Transpose, Group)
 _RANDOM = ("E", "Var", "SD", "Cov", "Corr")
 
 
 def canonical(term: Term, index: Symbol | None = None) -> Term:
     """Without brackets, and with the row index called i. `index` is that of the enclosing sum."""
+    if type(term) is Symbol:
+        return _symbol(term, index)
+    if type(term) is Number:
+        return term
     match term:
-        case Symbol():
-            return _symbol(term, index)
-        case Number():
-            return term
         case Group():
             return canonical(term.body, index)
         case Mean():
             return Mean(bare(canonical(term.body)))
         case Mul():
             factors = (canonical(factor, index) for factor in term.factors)
-            flat = [part for f in factors for part in (f.factors if isinstance(f, Mul) else (f,))]
+            flat = [part for f in factors for part in (f.factors if type(f) is Mul else (f,))]
             return Mul(tuple(flat), term.look)
         case Sum():
             is_all = isinstance(term.upper, Symbol | None) and term.lower in (None, _ONE)
@@ -112,14 +112,14 @@ def by_row(column: Term) -> Term:
 
 def is_numeric(term: Term) -> bool:
     """Whether a side is made of numbers alone."""
+    if type(term) is Symbol or type(term) is Number:
+        return type(term) is Number or term in _CONSTANTS
     match term:
-        case Symbol():
-            return term in _CONSTANTS
         case Pow(Symbol("e", (), (), (), ""), exponent):
             return is_numeric(exponent)
         case Function():
             return term.name not in _RANDOM and all(map(is_numeric, term.arguments))
-    return isinstance(term, _ARITHMETIC) and all(map(is_numeric, children(term)))
+    return type(term) in _ARITHMETIC and all(map(is_numeric, children(term)))
 
 
 def is_name(term: Term) -> bool:
@@ -128,7 +128,7 @@ def is_name(term: Term) -> bool:
         case Pow(Symbol(), Number()):
             return True
         case Call():
-            return all(isinstance(argument, Symbol) for argument in term.arguments)
+            return all(type(argument) is Symbol for argument in term.arguments)
         case Function():
             return term.name in _RANDOM
     return isinstance(term, Symbol | Mean) and term not in _CONSTANTS
@@ -136,9 +136,9 @@ def is_name(term: Term) -> bool:
 
 def numbers_in(term: Term) -> list[Number]:
     """The numbers that a side works with. A small whole exponent is part of its shape."""
-    if isinstance(term, Number):
+    if type(term) is Number:
         return [term]
-    if isinstance(term, Pow) and is_numeral(term.exponent):
+    if type(term) is Pow and is_numeral(term.exponent):
         is_small = all(n.places == 0 and n.value < 10 for n in numbers_in(term.exponent))
         if is_small:
             return numbers_in(term.base)
@@ -163,4 +163,4 @@ def numeral(term: Term) -> tuple[Fraction, Number] | None:
 
 
 def has_decimals(term: Term) -> bool:
-    return any(isinstance(node, Number) and node.places > 0 for node in walk(term))
+    return any(type(node) is Number and node.places > 0 for node in walk(term))

@@ -32,9 +32,9 @@ _THE_FIT = Phrases("fit|regress|least|best|final|estimated|our|result")
 
 
 def is_response(name: Term) -> bool:
-    if isinstance(name, Call):
+    if type(name) is Call:
         return is_response(name.function)
-    return isinstance(name, Symbol) and (name.name in ("y", "Y") or is_hatted_word(name))
+    return type(name) is Symbol and (name.name in ("y", "Y") or is_hatted_word(name))
 
 
 def is_hatted_word(name: Symbol) -> bool:

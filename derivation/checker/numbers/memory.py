@@ -145,13 +145,13 @@ class Memory:
 
     def is_data(self, column: Term) -> bool:
         """Whether a header is a plain name that the document has not given a formula."""
-        if not isinstance(column, Symbol) or column.accents:
+        if type(column) is not Symbol or column.accents:
             return False
         return column.name in "xyXY" or (column.name != "e" and column not in self.definitions)
 
     def capital_for(self, term: Term) -> Term | None:
         """The column X of the table, for an x that the text has not given a formula in X."""
-        if not (isinstance(term, Symbol) and term.name in ("x", "y") and self.data):
+        if not (type(term) is Symbol and term.name in ("x", "y") and self.data):
             return None
         capital = bare(replace(term, name=term.name.upper()))
         if capital not in self.data.columns or not self.data.capitals:
@@ -162,7 +162,7 @@ class Memory:
     @staticmethod
     def heading(name: Term) -> Term:
         """What the definitions of a name are filed under."""
-        if isinstance(name, Call):
+        if type(name) is Call:
             blanks = (Symbol(""),) * len(name.arguments)
             return Call(name.function, blanks, name.primes, name.given)
         return bare(name)

@@ -55,7 +55,7 @@ class System:
         gap = Add((left, Neg(right)))
         linear = all(
             isinstance(node, Add | Neg | Number | Symbol)
-            or (isinstance(node, Mul) and sum(bool(symbols(f)) for f in node.factors) <= 1)
+            or (type(node) is Mul and sum(bool(symbols(f)) for f in node.factors) <= 1)
             for node in walk(gap)
         )
         if not linear or not 0 < len(names := symbols(gap)) <= _MOST_UNKNOWNS:

@@ -123,7 +123,7 @@ class World:
         self.setting.work -= 1
         if self.setting.work < 0:
             raise Unknown
-        if isinstance(term, Number):
+        if type(term) is Number:
             return self._number(term.value)
         found = bound[term] if bound and term in bound else self._quantity(term, row, bound)
         self._amounts.append(found)
@@ -160,16 +160,16 @@ class World:
             # In econometrics the small letter is the capital less its mean.
             centred = Add((capital, Neg(Mean(capital))))
             return self.value(self.pick("small letters", (capital, centred)), row, bound)
-        if not bound and isinstance(term, _TOTALS):
+        if not bound and type(term) in _TOTALS:
             return self._once(term)
         if not bound and row is None and self._is_costly(term):
             return self._once(term, *self._open)
         return self._stated_or_worked_out(term, row, bound)
 
     def _is_costly(self, term: Term) -> bool:
-        if isinstance(term, Symbol):
+        if type(term) is Symbol:
             return bool(self._open) and term in self.memory.definitions
-        return isinstance(term, Matrix)
+        return type(term) is Matrix
 
     def _stated_or_worked_out(
         self, term: Term, row: int | None, bound: Mapping[Term, Amount]
@@ -204,7 +204,7 @@ class World:
                 world.result, has_value = world._stated_or_worked_out(term, None, {}), True
             del world.setting  # The setting keeps the world, and a cycle is slow to collect.
             earlier.append((world, has_value))
-        if has_value or not isinstance(term, _TOTALS):
+        if has_value or type(term) not in _TOTALS:
             self.forks |= world.forks
         if not has_value:
             raise Unknown
@@ -220,7 +220,7 @@ class World:
     def _worked_out(
         self, term: Term, row: int | None, bound: Mapping[Term, Amount]
     ) -> list[Amount]:
-        if isinstance(term, _PLAIN):
+        if type(term) in _PLAIN:
             return [self._operation(term, row, bound)]
         match term:
             case Symbol():
@@ -344,9 +344,9 @@ class World:
 
     def _total(self, term: Sum | Mean, bound: Mapping[Term, Amount]) -> Fraction:
         data = self.memory.data
-        if isinstance(term, Sum) and term.excluded is not None:
+        if type(term) is Sum and term.excluded is not None:
             raise Unknown
-        if isinstance(term, Sum) and term.lower is not None and term.upper is not None:
+        if type(term) is Sum and term.lower is not None and term.upper is not None:
             first, last = (
                 _scalar(self.value(end, None, bound)) for end in (term.lower, term.upper)
             )
@@ -357,7 +357,7 @@ class World:
                 raise Unknown
         elif data and not data.elided:
             rows = range(data.size)
-        elif isinstance(term, Mean) and N in self.memory.stated:
+        elif type(term) is Mean and N in self.memory.stated:
             totals = (Sum(term.body), Sum(by_row(term.body)))
             known = [total for total in totals if total in self.memory.stated]
             return _scalar(self.value(Div(self.pick((term, "total"), known), N), None, bound))
@@ -367,24 +367,24 @@ class World:
         cells = [_scalar(self.value(term.body, row, bound)) for row in rows]
         if self.cells == before:
             raise Unknown
-        if isinstance(term, Sum) and term.product:
+        if type(term) is Sum and term.product:
             return _product(cells)
         total = _small(sum(cells, Fraction(0)))
-        choice = "weighted sum" if isinstance(term, Sum) else "weighted mean"
+        choice = "weighted sum" if type(term) is Sum else "weighted mean"
         if data and (weights := self.pick(choice, [None, *data.frequencies])):
             total = _small(sum(map(mul, weights, cells), Fraction(0)))
-            return total if isinstance(term, Sum) else total / sum(weights)
-        if isinstance(term, Sum):
+            return total if type(term) is Sum else total / sum(weights)
+        if type(term) is Sum:
             return total
         self._amounts += [total, Fraction(len(rows))]
         return total / len(rows)
 
     def _operation(self, term: Term, row: int | None, bound: Mapping[Term, Amount]) -> Amount:
         if (
-            isinstance(term, Pow)
+            type(term) is Pow
             and term.base == _E
             and _E not in self.memory.stated
-            and (row is None or not isinstance(term.exponent, Number))
+            and (row is None or type(term.exponent) is not Number)
         ):
             term = Function("exp", (term.exponent,))
         operands = [self.value(child, row, bound) for child in children(term)]
@@ -406,10 +406,10 @@ class World:
                     return tuple(tuple(next(cells) for _ in line) for line in term.rows)
         filling = map(as_term, operands)
         filled = map_children(term, lambda _: next(filling))
-        if isinstance(filled, Function) and filled.name == "log" and len(operands) == 1:
+        if type(filled) is Function and filled.name == "log" and len(operands) == 1:
             base = self.pick("log", (None, nodes.whole(10), nodes.whole(2)))
             filled = Function("log", (*filled.arguments, base)) if base else filled
-        if isinstance(filled, Function) and filled.name in ("sin", "cos", "tan"):
+        if type(filled) is Function and filled.name in ("sin", "cos", "tan"):
             unit = self.pick("angle", _ANGLE_UNITS)
             filled = Function(filled.name, (Mul((*filled.arguments, unit)),))
         return _computed(filled)

@@ -31,14 +31,14 @@ def uses_in(term: Term) -> list[tuple[Symbol, frozenset[str] | None]]:
     found = []
     pending: list[tuple[Term, frozenset[str] | None]] = [(term, frozenset())]
     for node, cofactors in pending:
-        if isinstance(node, Symbol):
+        if type(node) is Symbol:
             found.append((node, cofactors))
             continue
         if not (parts := children(node)):
             continue
-        if isinstance(node, _MAY_HIDE) or is_moment(node) or Dots in map(type, parts):
+        if type(node) in _MAY_HIDE or is_moment(node) or Dots in map(type, parts):
             cofactors = None
-        if cofactors is None or not isinstance(node, (Mul, Div)):
+        if cofactors is None or type(node) not in (Mul, Div):
             pending += [(part, cofactors) for part in parts]
             continue
         # One set serves all the factors. A family too many in it only makes a use less telling.
@@ -46,7 +46,7 @@ def uses_in(term: Term) -> list[tuple[Symbol, frozenset[str] | None]]:
         shared = cofactors.union(*filter(None, factors))
         vanishing = factors.count(None)
         for at, part in enumerate(parts):
-            if at == 0 and isinstance(node, Div):
+            if at == 0 and type(node) is Div:
                 pending.append((part, cofactors))
             else:
                 pending.append((part, None if vanishing > (factors[at] is None) else shared))
@@ -57,9 +57,9 @@ def _families(factor: Term) -> set[str] | None:
     """Those in a factor, or None if it may vanish."""
     found, pending = set(), [factor]
     for node in pending:
-        if isinstance(node, Symbol):
+        if type(node) is Symbol:
             found.add(node.family)
-        elif isinstance(node, _MAY_VANISH) or is_zero(node):
+        elif type(node) in _MAY_VANISH or is_zero(node):
             return None
         else:
             pending += children(node)

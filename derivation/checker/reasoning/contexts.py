@@ -92,18 +92,18 @@ def measured(expansion: Expansion) -> list[Symbol]:
 
 def rectangular(claim: Relation) -> set[Symbol]:
     """The letters of X^T X and A^T A, which would be written as squares if they were symmetric."""
-    products = (node.factors for node in walk(claim.left, claim.right) if isinstance(node, Mul))
+    products = (node.factors for node in walk(claim.left, claim.right) if type(node) is Mul)
     return {
         right
         for factors in products
         for left, right in pairwise(factors)
-        if isinstance(right, Symbol) and right.name in _DESIGNS and left == Transpose(right)
+        if type(right) is Symbol and right.name in _DESIGNS and left == Transpose(right)
     }
 
 
 def specimens_for(expansion: Expansion) -> tuple[Relation, ...]:
     """A made-up definition for each function that has none."""
-    calls = [use for use in expansion.leaves() if isinstance(use, Call)]
+    calls = [use for use in expansion.leaves() if type(use) is Call]
     if not all(map(_is_arbitrary, calls)):
         return ()
     kinds = dict.fromkeys((call.function, len(call.arguments)) for call in calls)
@@ -113,7 +113,7 @@ def specimens_for(expansion: Expansion) -> tuple[Relation, ...]:
 
 
 def _undefined(expansion: Expansion) -> list[Symbol]:
-    return [use for use in expansion.leaves() if isinstance(use, Symbol)]
+    return [use for use in expansion.leaves() if type(use) is Symbol]
 
 
 def _estimates(expansion: Expansion) -> list[Symbol]:

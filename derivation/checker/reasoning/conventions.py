@@ -100,11 +100,11 @@ class Line(NamedTuple):
 
 def line_of(name: Term, value: Term, vocabulary: Vocabulary) -> Line | None:
     """The line in `y = a + b x`, or in a sum of the squares of `y_i - a - b x_i`."""
-    if isinstance(name, Symbol) and name.name in RESPONSES:
+    if type(name) is Symbol and name.name in RESPONSES:
         parts = [part for part in addends(value) if not _is_noise(part)]
         return _line(name.name, parts, vocabulary)
     for node in walk(value):
-        if isinstance(node, Sum) and isinstance(node.body, Pow) and node.body.exponent == TWO:
+        if type(node) is Sum and type(node.body) is Pow and node.body.exponent == TWO:
             return _line_in_residual(node.body.base, vocabulary)
     return _line_in_residual(value, vocabulary)
 
@@ -187,9 +187,9 @@ class Conventions:
         return self if stated == self._stated else Conventions(self.vocabulary, *stated)
 
     def meanings(self, name: Term, hatless: bool, matrices: bool) -> list[Relation]:
-        if isinstance(name, Call):
+        if type(name) is Call:
             return list(filter(None, [_density(name) or _error_of_estimate(name)]))
-        if not isinstance(name, Symbol):
+        if type(name) is not Symbol:
             return []
         _, is_line, is_ordinary = self._stated
         if matrices and not name.indices and name.family in _MATRICES:
@@ -226,7 +226,7 @@ class Conventions:
     def _data(self, label: Term) -> str | None:
         """The column that a subscript or an argument names."""
         label = ungroup(label)
-        if isinstance(label, Symbol) and not label.indices and not label.accents:
+        if type(label) is Symbol and not label.indices and not label.accents:
             for name in (label.name, label.name.lower(), label.name.upper()):
                 if name in self.vocabulary.columns:
                     return name
@@ -265,7 +265,7 @@ class Conventions:
         """Cov(x, y) and Var(x) as the statistics of two columns of data."""
 
         def change(node: Term) -> Term:
-            if not isinstance(node, Function) or node.name not in ("Var", "Cov", "SD", "Corr"):
+            if type(node) is not Function or node.name not in ("Var", "Cov", "SD", "Corr"):
                 return node
             columns = [column for column in map(self._data, node.arguments) if column]
             if len(columns) < len(node.arguments):

@@ -31,8 +31,8 @@ class Counts:
 def operands(*terms: Term) -> list[Symbol]:
     """The symbols, but for any that is only the limit of a sum, where n and N get mixed."""
     nodes = walk(*terms)
-    limits = Counter(node.upper for node in nodes if isinstance(node, Sum))
-    uses = Counter(node for node in nodes if isinstance(node, Symbol))
+    limits = Counter(node.upper for node in nodes if type(node) is Sum)
+    uses = Counter(node for node in nodes if type(node) is Symbol)
     return [symbol for symbol, count in uses.items() if count > limits[symbol]]
 
 

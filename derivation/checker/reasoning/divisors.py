@@ -40,8 +40,8 @@ def zero_divisor(link: Link) -> Finding | None:
 
 
 def _sums_divided_by(side: Term) -> list[Sum]:
-    divisors = (ungroup(node.denominator) for node in walk(side) if isinstance(node, Div))
-    factors = (f for d in divisors for f in (d.factors if isinstance(d, Mul) else (d,)))
-    sums = (factor for factor in factors if isinstance(factor, Sum) and not factor.product)
+    divisors = (ungroup(node.denominator) for node in walk(side) if type(node) is Div)
+    factors = (f for d in divisors for f in (d.factors if type(d) is Mul else (d,)))
+    sums = (factor for factor in factors if type(factor) is Sum and not factor.product)
     whole = (total for total in sums if total.upper in (None, *map(Symbol, "nNm")))
-    return [s for s in whole if isinstance(s.body, Group) and Mean in map(type, walk(s))]
+    return [s for s in whole if type(s.body) is Group and Mean in map(type, walk(s))]

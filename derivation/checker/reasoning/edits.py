@@ -141,7 +141,7 @@ def _anywhere(
 def _below(term: Term, change: Change, skip: Callable[[Term, int], bool]) -> Iterator[Term]:
     operands = children(term)
     # The limits of a sum and the variables of a derivative are left alone.
-    for at, child in enumerate(operands[:1] if isinstance(term, Sum | Derivative) else operands):
+    for at, child in enumerate(operands[:1] if type(term) in (Sum, Derivative) else operands):
         changed = _below(child, change, skip) if skip(term, at) else _anywhere(child, change, skip)
         for new in changed:
             yield with_child(term, at, new)
@@ -164,21 +164,21 @@ def _is_transposed(parent: Term, at: int) -> bool:
 
 
 def _signs(node: Term) -> Iterator[Term]:
-    if isinstance(node, Add):
+    if type(node) is Add:
         for at, part in enumerate(node.terms):
-            if not isinstance(part, Neg):
+            if type(part) is not Neg:
                 yield with_child(node, at, Neg(part))
-    elif isinstance(node, Neg):
+    elif type(node) is Neg:
         yield node.body
-    elif isinstance(node, Function) and node.name == "exp":
+    elif type(node) is Function and node.name == "exp":
         yield replace(node, arguments=(Neg(node.arguments[0]),))
 
 
 def _leading_signs(node: Term) -> Iterator[Term]:
     """The minus that a bracketed factor or a power of e has lost."""
-    if isinstance(node, Group) and not isinstance(node.body, Add | Neg):
+    if type(node) is Group and not isinstance(node.body, Add | Neg):
         yield replace(node, body=Neg(node.body))
-    elif isinstance(node, Pow) and node.base == Symbol("e") and node.exponent != TWO:
+    elif type(node) is Pow and node.base == Symbol("e") and node.exponent != TWO:
         yield replace(node, exponent=Neg(node.exponent))
 
 
@@ -195,7 +195,7 @@ def _inner_scalings(node: Term, count: Symbol) -> Iterator[Term]:
     """A factor on a term of a bracket, numerator, denominator or argument."""
     if isinstance(node, Group | Div | Function):
         for at, child in enumerate(children(node)):
-            if isinstance(child, Add):
+            if type(child) is Add:
                 for new in _in_addends(child, lambda part: _scalings(part, count)):
                     yield with_child(node, at, new)
 
@@ -207,7 +207,7 @@ def _scalings(term: Term, count: Symbol) -> Iterator[Term]:
 
 
 def _factors(term: Term) -> tuple[Term, ...]:
-    return term.factors if isinstance(term, Mul) else (term,)
+    return term.factors if type(term) is Mul else (term,)
 
 
 def _product(factors: Sequence[Term]) -> Term:
@@ -224,14 +224,14 @@ def _without(term: Term, factor: Term) -> Term | None:
 
 def _times(term: Term, factor: Term) -> Term:
     first, *rest = _factors(term)
-    if isinstance(first, Div):
+    if type(first) is Div:
         if (below := _without(first.denominator, factor)) is None:
             return _product([replace(first, numerator=_times(first.numerator, factor)), *rest])
         if below != ONE:
             return _product([replace(first, denominator=below), *rest])
         return _product(rest if first.numerator == ONE else [first.numerator, *rest])
-    if isinstance(first, Number):
-        if isinstance(factor, Number):
+    if type(first) is Number:
+        if type(factor) is Number:
             return _product([replace(first, value=first.value * factor.value), *rest])
         return _product([factor, *rest] if first == ONE else [first, factor, *rest])
     return Mul((factor, first, *rest))
@@ -249,7 +249,7 @@ def _over(term: Term, factor: Term) -> Term:
 
 
 def _powers(node: Term) -> Iterator[Term]:
-    if isinstance(node, Pow) and isinstance(node.exponent, Number):
+    if type(node) is Pow and type(node.exponent) is Number:
         power = node.exponent.value
         for new in dict.fromkeys((power - 1, power + 1, power * 2, power / 2, Fraction(2))):
             if new == 1:
@@ -312,19 +312,19 @@ def _reweighted_sum(node: Term, stock: Stock) -> Iterator[Term]:
 
 
 def _merged_sums(node: Term) -> Iterator[Term]:
-    factors = _factors(node.body if isinstance(node, Sum) else node)
+    factors = _factors(node.body if type(node) is Sum else node)
     last = ungroup(factors[-1])
-    if isinstance(node, Sum) and isinstance(last, Sum) and factors[1:]:  # Σx Σy reads as nested.
+    if type(node) is Sum and type(last) is Sum and factors[1:]:  # Σx Σy reads as nested.
         yield replace(node, body=Mul((*factors[:-1], *_factors(last.body))))
-    elif isinstance(node, Mul) and isinstance(last, Sum):
-        if isinstance(first := ungroup(factors[-2]), Sum):
+    elif type(node) is Mul and type(last) is Sum:
+        if type(first := ungroup(factors[-2])) is Sum:
             merged = replace(first, body=Mul((*_factors(first.body), *_factors(last.body))))
             yield _product([*factors[:-2], merged])
-    elif isinstance(node, Pow) and isinstance(base := ungroup(node.base), Sum):
+    elif type(node) is Pow and type(base := ungroup(node.base)) is Sum:
         yield replace(base, body=Pow(base.body, node.exponent))
-    elif isinstance(node, Function) and node.name in ("log", "ln"):
+    elif type(node) is Function and node.name in ("log", "ln"):
         inner = ungroup(node.arguments[0])
-        if isinstance(inner, Sum) and not inner.product:
+        if type(inner) is Sum and not inner.product:
             yield replace(inner, body=replace(node, arguments=(inner.body,)))
 
 
@@ -337,11 +337,11 @@ def _swaps(node: Term) -> Iterator[Term]:
 
 
 def _inverses(node: Term) -> Iterator[Term]:
-    if isinstance(node, Div):
+    if type(node) is Div:
         yield replace(node, numerator=node.denominator, denominator=node.numerator)
-    elif isinstance(node, Pow) and is_inverse(node):
+    elif type(node) is Pow and is_inverse(node):
         yield node.base
-    elif isinstance(node, Group) and any(isinstance(part, Transpose) for part in walk(node)):
+    elif type(node) is Group and any(type(part) is Transpose for part in walk(node)):
         yield Pow(node, Neg(ONE))
 
 
@@ -355,14 +355,14 @@ def _transposes(node: Term) -> Iterator[Term]:
 def stock_of(terms: Sequence[Term], count: Symbol, whole_sums: bool, lost: Sequence[Term]) -> Stock:
     """The symbols and small whole numbers of the terms around a step."""
     nodes = list(dict.fromkeys(walk(*terms)))
-    barred = {node.body for node in nodes if isinstance(node, Mean)}
-    found = [node for node in nodes if isinstance(node, Symbol | Mean) and node not in barred]
-    numbers = [node for node in nodes if isinstance(node, Number) and node.value > Fraction(1)]
-    powers = [node for node in nodes if isinstance(node, Pow) and isinstance(node.base, Symbol)]
+    barred = {node.body for node in nodes if type(node) is Mean}
+    found = [node for node in nodes if type(node) in (Symbol, Mean) and node not in barred]
+    numbers = [node for node in nodes if type(node) is Number and node.value > Fraction(1)]
+    powers = [node for node in nodes if type(node) is Pow and type(node.base) is Symbol]
     powers += [
         Pow(power.base, Number(2 * power.exponent.value))
         for power in powers
-        if isinstance(power.exponent, Number)
+        if type(power.exponent) is Number
     ]
     weights = [*found[:8], *dict.fromkeys(powers[:6])]
     return Stock(count, found[:12], numbers[:4], weights, whole_sums, lost)

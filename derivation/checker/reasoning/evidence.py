@@ -279,15 +279,13 @@ class Evidence:
 def _cancellations(claim: Relation) -> int:
     """How many differences such as n - n it has, and terms such as 0 x, 0/n or n/n."""
     nodes = walk(claim.left, claim.right)
-    differences = sum(n.terms[1:] == (Neg(n.terms[0]),) for n in nodes if isinstance(n, Add))
+    differences = sum(n.terms[1:] == (Neg(n.terms[0]),) for n in nodes if type(n) is Add)
     zeros = sum(ZERO in children(n) for n in nodes if isinstance(n, Mul | Div))
-    return (
-        differences + zeros + sum(n.numerator == n.denominator for n in nodes if isinstance(n, Div))
-    )
+    return differences + zeros + sum(n.numerator == n.denominator for n in nodes if type(n) is Div)
 
 
 def _is_absolute(node: Term) -> bool:
-    return isinstance(node, Function) and node.name == "abs"
+    return type(node) is Function and node.name == "abs"
 
 
 def _are_variances(claim: Relation) -> bool:

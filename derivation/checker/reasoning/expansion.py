@@ -245,10 +245,10 @@ def _fitted_to(definition: Relation, uses: Iterable[Term]) -> list[Relation]:
     """The definition of J(a, b) as one of J, and the reverse, as each use needs."""
     name, found = definition.left, []
     for use in uses:
-        if isinstance(name, Call) and isinstance(use, Symbol):
+        if type(name) is Call and type(use) is Symbol:
             found.append(replace(definition, left=name.function))
-        elif isinstance(use, Call) and not (
-            isinstance(name, Call) and len(name.arguments) == len(use.arguments)
+        elif type(use) is Call and not (
+            type(name) is Call and len(name.arguments) == len(use.arguments)
         ):
             if all(map(named_symbol, use.arguments)):
                 found.append(replace(definition, left=replace(use, primes=0)))

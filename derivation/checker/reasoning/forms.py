@@ -37,11 +37,11 @@ def transform(term: Term, change: Callable[[Term], Term]) -> Term:
 
 def is_zero(term: Term) -> bool:
     term = ungroup(term)
-    return isinstance(term, Number) and not term.value
+    return type(term) is Number and not term.value
 
 
 def is_moment(term: Term) -> bool:
-    return isinstance(term, Function) and term.name in MOMENTS
+    return type(term) is Function and term.name in MOMENTS
 
 
 def is_inverse(term: Term) -> bool:
@@ -56,9 +56,9 @@ def is_numeric(term: Term) -> bool:
 def is_derivative(term: Term) -> bool:
     """Whether the term is a derivative, perhaps negated."""
     term = ungroup(term)
-    if isinstance(term, Neg):
+    if type(term) is Neg:
         return is_derivative(term.body)
-    return isinstance(term, Derivative) or (isinstance(term, Call) and term.primes > 0)
+    return type(term) is Derivative or (type(term) is Call and term.primes > 0)
 
 
 def is_first_derivative(term: Term) -> bool:
@@ -79,36 +79,38 @@ def is_statistic(term: Term) -> bool:
 def named_symbol(term: Term) -> Symbol | None:
     """The symbol of x, x^2 or x^T."""
     term = ungroup(term)
-    if isinstance(term, Pow) and term.exponent == TWO:
+    if type(term) is Pow and term.exponent == TWO:
         term = ungroup(term.base)
-    elif isinstance(term, Transpose):
+    elif type(term) is Transpose:
         term = ungroup(term.body)
-    return term if isinstance(term, Symbol) else None
+    return term if type(term) is Symbol else None
 
 
 def is_name(term: Term) -> bool:
     """Whether a definition could have this left side."""
+    if type(term) is Symbol:
+        return True
     match term:
         case Call():
             return not term.primes and all(map(named_symbol, term.arguments))
         case Mean():
             return isinstance(term.body, Symbol)
-        case Symbol() | Pow():
+        case Pow():
             return named_symbol(term) is not None
     return False
 
 
 def is_plain_name(term: Term) -> bool:
     """A name that has no meaning of its own, as a mean without a label has."""
-    if isinstance(term, Mean) and isinstance(term.body, Symbol):
+    if type(term) is Mean and type(term.body) is Symbol:
         labels = term.body.subscripts
-        return any(isinstance(label, Symbol) and label.name not in "ijkntN" for label in labels)
+        return any(type(label) is Symbol and label.name not in "ijkntN" for label in labels)
     return is_name(term)
 
 
 def addends(term: Term) -> tuple[Term, ...]:
     term = ungroup(term)
-    return term.terms if isinstance(term, Add) else (term,)
+    return term.terms if type(term) is Add else (term,)
 
 
 def negated(term: Term) -> Term:
@@ -121,12 +123,12 @@ def total(terms: tuple[Term, ...]) -> Term:
 
 def with_regular_dots(term: Term) -> Term:
     """a_1 + a_2 + ... - a_n as the plain run, less twice the term whose sign breaks the pattern."""
-    parts = term.terms if isinstance(term, Add) else ()
+    parts = term.terms if type(term) is Add else ()
     for at in (at for at in range(2, len(parts) - 1) if parts[at] in _DOTS):
         first, before, dots, after = parts[at - 2 : at + 2]
-        signs = [isinstance(part, Neg) for part in (first, before, dots, after)]
+        signs = [type(part) is Neg for part in (first, before, dots, after)]
         if signs[0] == signs[1] and len(set(signs)) > 1:
-            odd = [part for part in (before, after) if isinstance(part, Neg) != signs[2]]
+            odd = [part for part in (before, after) if (type(part) is Neg) != signs[2]]
             run = Group(Add(tuple(negated(p) if p in odd else p for p in (before, dots, after))))
             return Add((*parts[: at - 1], run, *odd, *odd, *parts[at + 2 :]))
     return term
@@ -138,7 +140,7 @@ def variables(term: Term) -> list[Symbol]:
     for node in walk(term):
         if type(node) is Derivative:
             body = ungroup(node.body)
-            found += node.variables or (body.arguments if isinstance(body, Call) else ())
-        elif isinstance(node, Call) and node.primes:
+            found += node.variables or (body.arguments if type(body) is Call else ())
+        elif type(node) is Call and node.primes:
             found += node.arguments
     return [symbol for symbol in map(named_symbol, found) if symbol]

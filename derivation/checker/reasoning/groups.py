@@ -15,20 +15,20 @@ def group_means(terms: Sequence[Term], vocabulary: Vocabulary) -> dict[Term, Rel
     """For each such mean in a chain, the definition of a name to stand in its place."""
     found: dict[Term, Relation] = {}
     nodes = walk(*terms) if vocabulary.tables or vocabulary.counts.lengths else []
-    if not (means := [node for node in nodes if isinstance(node, Mean)]):
+    if not (means := [node for node in nodes if type(node) is Mean]):
         return found
-    sums = [node for node in nodes if isinstance(node, Sum)]
+    sums = [node for node in nodes if type(node) is Sum]
     barred = {mean.body for mean in means}
     listed = {s.family for s in symbols(*terms) if len(s.indices) == 1 and s not in barred}
     for mean in means:
         symbol = mean.body
-        if isinstance(symbol, Symbol) and symbol.family in vocabulary.tables.keys() - listed:
+        if type(symbol) is Symbol and symbol.family in vocabulary.tables.keys() - listed:
             entry = vocabulary.tables[symbol.family]
-            kept = [index for index in symbol.indices if not isinstance(index, Dots)]
+            kept = [index for index in symbol.indices if type(index) is not Dots]
             if len(kept) < 2 and set(kept) <= set(entry.indices):
                 found[mean] = _definition(entry, kept, vocabulary.limits(entry, sums))
         elif (
-            isinstance(symbol, Symbol)
+            type(symbol) is Symbol
             and symbol.family in vocabulary.counts.lengths
             and not symbol.indices
         ):

@@ -31,7 +31,7 @@ def guess_in(claim: Relation, view: View, facts: Sequence[Fact], is_opening: boo
     letters = operands(claim.left, claim.right)
     for one in letters:
         other = vocabulary.respelled(one, hats=False)
-        if isinstance(other, Symbol) and other.name != one.name and other in letters:
+        if type(other) is Symbol and other.name != one.name and other in letters:
             return f"it holds only if {latex(one)} and {latex(other)} are the same"
     fitted = list(_fitted(facts, knowledge))
     has_errors = any(s.family == "\\epsilon" and s in knowledge.noise for s in used)
@@ -41,7 +41,7 @@ def guess_in(claim: Relation, view: View, facts: Sequence[Fact], is_opening: boo
     # A normal equation is linear in its unknowns, and a loss multiplied out is not.
     if is_opening and not _are_outdated(facts, knowledge):
         nodes = () if is_name(claim.left) else walk(claim.left, claim.right)
-        used = symbols(*(n for n in nodes if isinstance(n, Pow) and n.exponent == TWO))
+        used = symbols(*(n for n in nodes if type(n) is Pow and n.exponent == TWO))
     bare = next((symbol for symbol in fitted if symbol in used), None)
     return f"it holds only at the fitted value of {latex(bare)}" if bare else None
 

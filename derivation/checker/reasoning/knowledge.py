@@ -80,7 +80,7 @@ def is_usable(term: Term) -> bool:
 def _may_be_minimised(value: Term) -> bool:
     """Nobody sets the slope of R² or of the explained sum of squares to zero."""
     return is_statistic(value) and not any(
-        isinstance(node, Mean) or (isinstance(node, Div) and is_statistic(node.denominator))
+        type(node) is Mean or (type(node) is Div and is_statistic(node.denominator))
         for node in walk(value)
     )
 

@@ -98,7 +98,7 @@ def _is_spread_of(term: Term) -> bool:
 
 def _has_loose_data(side: Term) -> bool:
     r"""As in \sum xy - a x, where the last x is no single number."""
-    summed = [node.body for node in walk(side) if isinstance(node, Sum) and not node.index]
+    summed = [node.body for node in walk(side) if type(node) is Sum and not node.index]
     return bool(_DATA.intersection(symbols(*summed), _outside_sums(side)))
 
 
@@ -111,9 +111,9 @@ def _outside_sums(term: Term) -> Iterator[Term]:
 
 def _has_open_divisor(node: Term) -> bool:
     r"""As in \sum d_i^2 / n - 1."""
-    for first, second in pairwise(node.terms) if isinstance(node, Add) else ():
-        last = first.body if isinstance(first, Sum) else first
-        is_slashed = isinstance(last, Div) and last.slash and last.denominator == COUNT
-        if is_slashed and isinstance(second, Neg) and isinstance(second.body, Number):
+    for first, second in pairwise(node.terms) if type(node) is Add else ():
+        last = first.body if type(first) is Sum else first
+        is_slashed = type(last) is Div and last.slash and last.denominator == COUNT
+        if is_slashed and type(second) is Neg and type(second.body) is Number:
             return True
     return False

@@ -55,7 +55,7 @@ class Premises:
 
     def _is_put_in(self, value: Relation) -> bool:
         """Whether the step replaces a letter that was once given a number, however long ago."""
-        if not isinstance(value.left, Symbol) or not isinstance(value.right, Number):
+        if type(value.left) is not Symbol or type(value.right) is not Number:
             return False
         left, right = map(self.vocabulary.profile, children(self.whole))
         key = self.vocabulary.key(value.left)

@@ -210,4 +210,4 @@ class _Search:
 
 
 def _calls(term: Term) -> set[Term]:
-    return {node for node in walk(term) if isinstance(node, Call)}
+    return {node for node in walk(term) if type(node) is Call}

@@ -95,15 +95,15 @@ class Sketch:
         self._evaluations = self._depth = 0
         for definition in definitions:
             name, heading = definition.left, ""
-            if isinstance(name, Function) and is_law(definition):
+            if type(name) is Function and is_law(definition):
                 heading, name = f"{name.name} ", name.arguments[0]
-            if symbol := name.function if isinstance(name, Call) else named_symbol(name):
+            if symbol := name.function if type(name) is Call else named_symbol(name):
                 filed = self._definitions.setdefault(heading + symbol.family, [])
                 filed.insert(0, (symbol, definition))
 
     def move(self, values: Mapping[Cell, float]) -> None:
         self.point |= values
-        self._known = dict(self.point.items())
+        self._known = self.point.copy()
 
     def at(self, term: Term, bound: Bound) -> float:
         """The value of a whole term. Raises one of GIVING_UP if the sketch has none."""
@@ -169,12 +169,12 @@ class Sketch:
         return min(_FREE_INDICES[letter], self.size)
 
     def _index(self, index: Term, bound: Bound) -> int | str:
-        if isinstance(index, Symbol) and not index.indices:
+        if type(index) is Symbol and not index.indices:
             return bound[index.family] if index.family in bound else self._letter(index.family)
         value = float(self._value(index, bound))
         if value % 1:
             raise Unclear
-        return str(int(value)) if self.flat and isinstance(index, Number) else int(value)
+        return str(int(value)) if self.flat and type(index) is Number else int(value)
 
     def _cell(self, symbol: Symbol, bound: Bound) -> Cell:
         if not (indices := symbol.indices):
@@ -200,7 +200,7 @@ class Sketch:
             value = self._held[cell]
         elif family in self._definitions and (found := self._definition(family, cell)):
             value = self._within(found[0].right, found[1])
-            value = math.sqrt(value) if isinstance(found[0].left, Pow) else value
+            value = math.sqrt(value) if type(found[0].left) is Pow else value
         elif self._in_moment and self.chance and family in self.chance.random:
             value = self._random(cell, family in self.chance.uncorrelated)
         elif family in self.counts or (len(cell) == 1 and family in _FREE_INDICES):
@@ -232,7 +232,7 @@ class Sketch:
     def _moment(self, term: Function, bound: Bound) -> float:
         if self.chance is None:
             raise Unclear
-        if isinstance(subject := term.arguments[0], Symbol):
+        if type(subject := term.arguments[0]) is Symbol:
             given = self._law(term.name, self._cell(subject, bound))
             if given is not None:
                 return given
@@ -250,7 +250,7 @@ class Sketch:
             letters = {
                 index.family: place if isinstance(place, int) else 1
                 for index, place in zip(name.indices, cell[1:], strict=False)
-                if isinstance(index, Symbol) and index.family in _FREE_INDICES
+                if type(index) is Symbol and index.family in _FREE_INDICES
             }
             if self._cell(name, letters) == cell:
                 found.append((definition, letters))
@@ -319,7 +319,7 @@ class Sketch:
 
     def _mean(self, term: Mean, bound: Bound) -> Rough:
         body = term.body
-        if not isinstance(body, Symbol) or body.indices:
+        if type(body) is not Symbol or body.indices:
             raise Unclear
         family = body.family
         rows: list[Cell] = [(family,)] if self.flat else [(family, k + 1) for k in range(self.size)]
@@ -329,8 +329,8 @@ class Sketch:
     def _holding(self, values: Mapping[Cell, Rough], term: Term, bound: Bound) -> Rough:
         saved = self._held, self._known
         self._held = {**self._held, **values}
-        self._known = {} if self._in_moment else dict(self.point.items())
-        self._known.update(self._held.items())
+        self._known = {} if self._in_moment else self.point.copy()
+        self._known |= self._held
         try:
             return self._within(term, bound)
         finally:
@@ -340,7 +340,7 @@ class Sketch:
         symbol = named_symbol(variable)
         if symbol is None:
             raise Unclear
-        root = math.sqrt(value) if isinstance(ungroup(variable), Pow) else value
+        root = math.sqrt(value) if type(ungroup(variable)) is Pow else value
         return {self._cell(symbol, bound): root}
 
     def _call(self, call: Call, bound: Bound) -> Rough:
@@ -354,7 +354,7 @@ class Sketch:
             return _drawn(cell) + math.sin(sum(angles)) / 20
         definition, letters = self._definition(family, cell) or (None, {})
         name = definition and definition.left
-        if not (definition and isinstance(name, Call) and len(name.arguments) == len(values)):
+        if not (definition and type(name) is Call and len(name.arguments) == len(values)):
             raise Unclear
         held: dict[Cell, Rough] = {}
         for parameter, argument, value in zip(name.arguments, call.arguments, values, strict=True):
@@ -364,7 +364,7 @@ class Sketch:
 
     def _derivative(self, term: Derivative, bound: Bound) -> Rough:
         body = ungroup(term.body)
-        arguments = body.arguments if isinstance(body, Call) else ()
+        arguments = body.arguments if type(body) is Call else ()
         if not (variables := term.variables or arguments[: len(arguments) == 1]):
             raise Unclear
         *earlier, variable = variables

@@ -57,13 +57,13 @@ class Spelling:
                 self._given, self.fixed = given, frozenset(s for part in held for s in part)
         self.group_means = group_means(terms, vocabulary)
         # What is only ever passed to a function in an expectation may as well be a number.
-        passed = [a for node in nodes if isinstance(node, Call) for a in node.arguments]
-        bold = [node for node in nodes if isinstance(node, Symbol) and node.bold]
+        passed = [a for node in nodes if type(node) is Call for a in node.arguments]
+        bold = [node for node in nodes if type(node) is Symbol and node.bold]
         self._has_no_vectors = any(map(is_moment, nodes)) and len(bold) == sum(
             a in bold for a in passed
         )
         self._needed = bool(self.group_means) or any(
-            isinstance(node, Call) or _is_vector(node) for node in nodes
+            type(node) is Call or _is_vector(node) for node in nodes
         )
 
     def tidied(self, term: Term) -> Term:
@@ -89,9 +89,9 @@ class Spelling:
         return transform(term, change)
 
     def _tidy(self, node: Term) -> Term:
-        if isinstance(node, Mean) and node in self.group_means:
+        if type(node) is Mean and node in self.group_means:
             return self.group_means[node].left
-        if isinstance(node, Call):
+        if type(node) is Call:
             if self._given and _is_conditional_moment(node):
                 return Function(node.function.name, node.arguments[: -node.given])
             if _is_variance(node):
@@ -101,9 +101,9 @@ class Spelling:
             return self._labelled(node)
         if isinstance(node, Add | Pow):
             return _as_vectors(node)
-        if isinstance(node, Derivative) and _is_about_densities(node.body):
+        if type(node) is Derivative and _is_about_densities(node.body):
             node = replace(node, variables=tuple(map(_unbolded, node.variables)))
-        if isinstance(node, Derivative) and isinstance(call := ungroup(node.body), Call):
+        if type(node) is Derivative and type(call := ungroup(node.body)) is Call:
             return self._at_arguments(node, call)
         return node
 
@@ -143,6 +143,8 @@ class Spelling:
 
 def unlabelled(text: str) -> str:
     """Text in which each density has its own letter again."""
+    if "density" not in text:
+        return text
     return _LABEL.sub(lambda match: "\\pi" if match[2] == "pi" else match[2], text)
 
 
@@ -162,11 +164,11 @@ def _is_variance(call: Call) -> bool:
 
 
 def _is_vector(term: Term) -> bool:
-    while isinstance(term, Neg | Mean | Group):
+    while type(term) is Neg or type(term) is Mean or type(term) is Group:
         term = term.body
-    if isinstance(term, Mul):
+    if type(term) is Mul:
         return term.factors[-1] == _ONES
-    return isinstance(term, Symbol) and term.bold and term.name.islower() and not term.indices
+    return type(term) is Symbol and term.bold and term.name.islower() and not term.indices
 
 
 def _as_vectors(node: Add | Pow) -> Term:
@@ -192,7 +194,7 @@ def _is_about_densities(term: Term) -> bool:
 
 
 def _is_conditional_moment(node: Term) -> bool:
-    if not (isinstance(node, Call) and node.given and node.function.name in MOMENTS):
+    if not (type(node) is Call and node.given and node.function.name in MOMENTS):
         return False
     return len(node.arguments) - node.given == 1 + (node.function.name in ("Cov", "Corr"))
 

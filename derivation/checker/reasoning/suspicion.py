@@ -98,7 +98,7 @@ def _misshapen(link: Link) -> Refuted | None:
     if view is None or variables(reading.claim.left) or not link.chain.display:
         return None
     shapes = view.context.shapes
-    for product in (node for node in walk(right) if isinstance(node, Mul)):
+    for product in (node for node in walk(right) if type(node) is Mul):
         # Rows and columns are often not told apart, so one must be a matrix.
         sizes = [shapes.get(symbol) for symbol in symbols(product)]
         if not all(sizes) or all(size and "1" in size for size in sizes):
@@ -114,7 +114,7 @@ def fits_one_column(link: Link) -> Refuted | None:
     """It follows only if X is a vector, but whoever inverts X^T X means a matrix."""
     reading, knowledge = link.inquiry.readings[0], link.knowledge
     sides = reading.claim.left, reading.claim.right
-    inverted = [node.base for node in walk(*sides) if isinstance(node, Pow) and is_inverse(node)]
+    inverted = [node.base for node in walk(*sides) if type(node) is Pow and is_inverse(node)]
     for design in sorted(rectangular(reading.claim), key=latex) if inverted else ():
         gram = Mul((Transpose(design), design))
         if design in knowledge.assumptions.shapes or gram not in map(ungroup, inverted):

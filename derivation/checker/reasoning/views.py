@@ -87,7 +87,7 @@ class Views:
         """Dropping hats must not merge an estimate with the parameter beside it."""
         # The variable of a derivative that is shown at the estimates is not used beside them.
         left = self.claim.left
-        found = symbols(left.body if isinstance(left, Derivative) else left, self.claim.right)
+        found = symbols(left.body if type(left) is Derivative else left, self.claim.right)
         merged = len({self.vocabulary.unhatted(symbol) for symbol in found}) < len(found)
         random = self.profile.moments and not self.profile.variables
         return list(SPELLINGS[:2] if merged or random or self.aim.keeps_hats else SPELLINGS)
@@ -237,11 +237,11 @@ class Views:
             side for relation in (claim, *equations) for side in (relation.left, relation.right)
         )
         for node in walk(*sides):
-            if isinstance(node, Derivative) and not isinstance(ungroup(node.body), Derivative):
+            if type(node) is Derivative and type(ungroup(node.body)) is not Derivative:
                 inside = expansion.reached(self.vocabulary.profile(node.body))
                 families = {key.partition("_")[0] for key in inside}
                 unknown = inside - expansion.chosen.keys()
-                bare = isinstance(ungroup(node.body), Symbol) and unknown == inside
+                bare = type(ungroup(node.body)) is Symbol and unknown == inside
                 for variable in variables(node):
                     shown = variable.family in families and not (
                         bare and self.vocabulary.key(variable) not in inside

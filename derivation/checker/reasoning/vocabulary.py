@@ -49,8 +49,8 @@ Exposure: TypeAlias = tuple[str, str, frozenset[str] | None]
 class Vocabulary:
     def __init__(self, terms: Sequence[Term], paragraphs: Sequence[str]) -> None:
         nodes = walk(*terms)
-        sums = [node for node in nodes if isinstance(node, Sum)]
-        self.uses = Counter(node for node in nodes if isinstance(node, Symbol))
+        sums = [node for node in nodes if type(node) is Sum]
+        self.uses = Counter(node for node in nodes if type(node) is Symbol)
         self.indices = {"i", "j"} | {node.index.name for node in sums if node.index}
         self.counts = Counts(terms, paragraphs, sums, self.indices, self.uses)
         self.universal = UNIVERSAL | self.counts.names | self.indices
@@ -58,14 +58,9 @@ class Vocabulary:
         self._stems: dict[Symbol, str] = {}
         self.columns = {symbol.family for symbol in self.uses if self.is_indexed(symbol)}
         self.columns |= {
-            symbol.family
-            for node in nodes
-            if isinstance(node, Mean)
-            for symbol in symbols(node.body)
+            symbol.family for node in nodes if type(node) is Mean for symbol in symbols(node.body)
         }
-        self.squared = {
-            node.base for node in nodes if isinstance(node, Pow) and node.exponent == TWO
-        }
+        self.squared = {node.base for node in nodes if type(node) is Pow and node.exponent == TWO}
         self._sums = sums
         self._limits: dict[Symbol, dict[Term, Term]] = {}
         summed = {node.index for node in sums if node.upper}
@@ -78,7 +73,7 @@ class Vocabulary:
         self._apart = {
             name.name
             for name, value in pairwise(terms)
-            if isinstance(name, Symbol) and name.name.islower() and name.indices
+            if type(name) is Symbol and name.name.islower() and name.indices
             if Mean(Symbol(name.name.upper())) in walk(value)
         }
         self._profiles: dict[Term, Profile] = {}
@@ -87,7 +82,7 @@ class Vocabulary:
         self._respellings: tuple[dict[int, tuple[Term, Term]], ...] = {}, {}
 
     def is_running(self, index: Term) -> bool:
-        if isinstance(index, Symbol):
+        if type(index) is Symbol:
             return index.name in self.indices
         return any(symbol.name in self.indices for symbol in symbols(index))
 
@@ -96,14 +91,14 @@ class Vocabulary:
 
     def key(self, name: Term) -> str:
         """What all uses of one definition share: e_i and e_j, s and s^2, J and J(a, b)."""
-        if isinstance(name, Symbol) and not name.indices:
+        if type(name) is Symbol and not name.indices:
             return name.family
         return self._keys.get(name) or self._keys.setdefault(name, self._key(name))
 
     def _key(self, name: Term) -> str:
-        if isinstance(name, Mean):
+        if type(name) is Mean:
             return "mean " + " ".join(map(self.key, symbols(name.body)))
-        if isinstance(name, Call):
+        if type(name) is Call:
             return self.key(name.function)
         symbol = named_symbol(name)
         assert symbol is not None
@@ -161,7 +156,7 @@ class Vocabulary:
     def is_parameter(self, symbol: Symbol) -> bool:
         """Whether a hat on this symbol would mean an estimate, not a fitted value or residual."""
         return symbol.name not in RESPONSES | NOISE and not any(
-            isinstance(index, Symbol) and index.name == "i" for index in symbol.indices
+            type(index) is Symbol and index.name == "i" for index in symbol.indices
         )
 
     def unhatted(self, symbol: Symbol) -> Symbol:
@@ -186,9 +181,9 @@ class Vocabulary:
         return found[1]
 
     def _respelled(self, term: Term, hats: bool) -> Term:
-        if not isinstance(term, Symbol):
+        if type(term) is not Symbol:
             term = map_children(term, partial(self.respelled, hats=hats))
-            if hats and isinstance(term, Call) and (term.function.accents or term.function.mark):
+            if hats and type(term) is Call and (term.function.accents or term.function.mark):
                 return replace(term, function=self.unhatted(term.function))
             return term
         if term.superscripts or term.subscripts not in _PLAIN_SUBSCRIPTS:
@@ -229,10 +224,10 @@ class Vocabulary:
 
 
 def _label(index: Term) -> str:
-    if isinstance(index, Symbol):
+    if type(index) is Symbol:
         return index.family
     parts = (
-        node.family if isinstance(node, Symbol) else str(node.value)
+        node.family if type(node) is Symbol else str(node.value)
         for node in walk(index)
         if isinstance(node, Symbol | Number)
     )

@@ -194,7 +194,7 @@ class Atoms(Points):
             self.refuse(f"this number has more than {MAX_DIGITS} digits")
         self.at += 1
         following = self.tokens[self.at]
-        if isinstance(value, Number) and value.places:
+        if type(value) is Number and value.places:
             if following.kind == "dots":
                 self.at += 1
                 return replace(value, trailing=True)

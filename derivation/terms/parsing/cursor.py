@@ -50,13 +50,13 @@ def bare_name(name: str, bold: bool) -> Symbol:
 
 def _parts(term: Term) -> tuple[Term, ...]:
     """The operands of a term, and its indices too."""
-    if isinstance(term, Symbol):
+    if type(term) is Symbol:
         return term.indices
-    if isinstance(term, Entry):
+    if type(term) is Entry:
         return (term.body, *term.indices)
-    if isinstance(term, Call):
+    if type(term) is Call:
         return (term.function, *term.arguments)
-    if isinstance(term, Sum) and term.index:
+    if type(term) is Sum and term.index:
         return (term.index, *children(term))
     return children(term)
 

@@ -52,10 +52,10 @@ def is_event(term: Term) -> bool:
 
 def call_options(name: Symbol, argument: Term) -> tuple[bool, ...]:
     """Whether name(argument) is a call, likeliest answer first, if nothing is known of the name."""
-    inner = argument.body if isinstance(argument, Neg) else argument
-    inner = inner.base if isinstance(inner, Pow) else inner
+    inner = argument.body if type(argument) is Neg else argument
+    inner = inner.base if type(inner) is Pow else inner
     simple = isinstance(inner, Symbol | Number | Mean)
-    variable = isinstance(argument, Symbol) and not argument.indices
+    variable = type(argument) is Symbol and not argument.indices
     if name.name in _ALWAYS_CALLED:
         return (True,) if simple else (True, False)
     if is_word(name.name):

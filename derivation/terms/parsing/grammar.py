@@ -36,11 +36,11 @@ _POSTFIX = frozenset(["_", "^", "'", "!", *BRACKETS])
 
 def _beside_dots(term: Term, goes_on: bool) -> list[Term]:
     r"""A later term of a sum is two if a sign was left out: a_1 + \cdots a_n."""
-    if isinstance(term, Mul) and not term.sign:
+    if type(term) is Mul and not term.sign:
         first, *middle, last = term.factors
-        if isinstance(first, Dots) and not isinstance(last, Dots):
+        if type(first) is Dots and type(last) is not Dots:
             return [first, juxtapose([*middle, last])]
-        if goes_on and isinstance(last, Dots) and not isinstance(first, Dots):
+        if goes_on and type(last) is Dots and type(first) is not Dots:
             return [juxtapose([first, *middle]), last]
     return [term]
 
@@ -176,9 +176,9 @@ class Parser(Atoms):
         term = self.atom()
         while (kind := kinds[self.at]) in _POSTFIX:
             if kind in BRACKETS:
-                if kind == "(" and isinstance(term, Pow) and self.is_function(term.base):
+                if kind == "(" and type(term) is Pow and self.is_function(term.base):
                     self.refuse("a power or inverse of a function is not supported")
-                call = isinstance(term, Symbol) and self.called(term)
+                call = type(term) is Symbol and self.called(term)
                 if not call:
                     break
                 term = call
@@ -186,10 +186,10 @@ class Parser(Atoms):
                 self.at += 1
                 if kinds[self.at] == "!":
                     self.refuse("double factorials are not supported")
-                term = Function("factorial", (term.body if isinstance(term, Group) else term,))
+                term = Function("factorial", (term.body if type(term) is Group else term,))
             else:
                 term = self.scripted(term)
-        if kind in POINT_BARS and self.at_point_bar() and isinstance(ungroup(term), Derivative):
+        if kind in POINT_BARS and self.at_point_bar() and type(ungroup(term)) is Derivative:
             term = self.evaluated(term, start)
         self.depth -= 1
         return term

@@ -90,13 +90,13 @@ class Scripts(Cursor):
             return self.mean(ungroup(body))
         outer = body
         if isinstance(body, Pow | Transpose):
-            body = body.base if isinstance(body, Pow) else body.body
+            body = body.base if type(body) is Pow else body.body
         if isinstance(body, Mean | Number) and token.text == "vec":
             return outer
-        if isinstance(body, Function) and token.text != "vec":
+        if type(body) is Function and token.text != "vec":
             body = Call(Symbol(body.name), body.arguments)  # An estimate of its value.
-        name = body.function if isinstance(body, Call) else body
-        if not isinstance(name, Symbol):
+        name = body.function if type(body) is Call else body
+        if type(name) is not Symbol:
             raise ParseError(f"a {token.text} over more than a name is not understood", token.start)
         vector = token.text == "vec"
         accents = name.accents if vector else (*name.accents, token.text)
@@ -108,10 +108,10 @@ class Scripts(Cursor):
             name.mark,
             BOLD if vector else name.look,
         )
-        body = replace(body, function=name) if isinstance(body, Call) else name
-        if isinstance(outer, Pow):
+        body = replace(body, function=name) if type(body) is Call else name
+        if type(outer) is Pow:
             return Pow(body, outer.exponent)
-        return Transpose(body) if isinstance(outer, Transpose) else body
+        return Transpose(body) if type(outer) is Transpose else body
 
     def name_if_function(self) -> None:
         """Under a hat or in a script, Var and max are only words."""
@@ -189,7 +189,7 @@ class Scripts(Cursor):
         if kinds[at] == "name":
             first, second = tokens[at].text, tokens[at + 1].text
             self.at += 1
-            moment = isinstance(base, Symbol) and base.name in ("S", "s", "SS")
+            moment = type(base) is Symbol and base.name in ("S", "s", "SS")
             if moment and first + second in ("xx", "xy", "yy") and self.touches():
                 self.at += 1
                 return (Symbol(first), Symbol(second))
