@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from operator import attrgetter
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from derivation.lazy import lazy
 from derivation.terms import Group
 from derivation.terms.nodes import Call, Derivative, Function, Mean, Pow, Relation, Symbol, Term
 
+_FAMILY = attrgetter("family")
 SCALAR = ("1", "1")
 
 
@@ -89,4 +91,4 @@ def head(name: Term) -> Symbol | None:
 
 
 def families(symbols: frozenset[Symbol]) -> set[str]:
-    return {symbol.family for symbol in symbols}
+    return set(map(_FAMILY, symbols))

@@ -104,6 +104,8 @@ def atoms_of(*polys: Poly) -> set[int]:
 
 def common_factor(poly: Poly) -> Monomial:
     """Each atom to its lowest exponent."""
+    if len(poly) == 1:
+        return next(iter(poly))
     rows = [dict(monomial) for monomial in poly]
     lowest = ((atom, min(row.get(atom, 0) for row in rows)) for atom in sorted(atoms_of(poly)))
     return tuple(pair for pair in lowest if pair[1])

@@ -121,8 +121,9 @@ class Powers(Ring, ABC):
         """Put a divisor's polynomial for each of its positive powers, by Horner's rule."""
         by_power: dict[int, Poly] = {}
         for monomial, coefficient in poly.items():
-            rest = tuple(pair for pair in monomial if pair[0] != divisor)
-            by_power.setdefault(int(dict(monomial).get(divisor, 0)), {})[rest] = coefficient
+            exponents = dict(monomial)
+            power = int(exponents.pop(divisor, 0))
+            by_power.setdefault(power, {})[tuple(exponents.items())] = coefficient
         result: Poly = {}
         for exponent in range(max(by_power, default=0), -1, -1):
             result = self.times(result, self.atoms[divisor].parts[0])

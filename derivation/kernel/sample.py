@@ -25,6 +25,7 @@ _BUDGET = 60_000  # Operations, beyond a few for each row of data.
 _MAX_COINS = 9
 _MAX_SIDE = 60
 _BALLS = (arb, arb_mat)
+_AS_BALLS = {fmpq: arb, fmpq_mat: arb_mat}
 
 
 class Cell(Struct, frozen=True, order=True, cache_hash=True, gc=False):
@@ -282,8 +283,8 @@ def _times(left: Value, right: Value) -> Value:
         result = left * right
         return result if result.height_bits() < MAX_BITS else bounded(result)
     if type(left) in _BALLS or type(right) in _BALLS:
-        left, right = (arb_mat(x) if isinstance(x, fmpq_mat) else x for x in (left, right))
-        left = arb(left) if isinstance(left, fmpq) else left
+        left = _AS_BALLS[type(left)](left) if type(left) in _AS_BALLS else left
+        right = arb_mat(right) if type(right) is fmpq_mat else right
     return left * right
 
 

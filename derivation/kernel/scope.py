@@ -71,11 +71,12 @@ class Scope:
         self.counts = (self.survey.limits | {self.count}) - self.survey.bound.difference("nN")
         if self.count != "n" and "n" in self.survey.bound:
             self.counts.discard("n")
+        sides: set[str] = set()
         for symbol in self.survey.symbols if context.shapes else ():
-            sides = [side for side in context.shapes.get(symbol, ()) if side not in "?1"]
+            sides.update(context.shapes.get(symbol, ()))
             if symbol.name in ("I", "1"):
-                sides += [letter.family for letter in symbols(*symbol.indices)]
-            self.counts |= {match[1] for side in sides if (match := _SIDE.fullmatch(side))}
+                sides.update(letter.family for letter in symbols(*symbol.indices))
+        self.counts |= {match[1] for side in sides if (match := _SIDE.fullmatch(side))}
         self.integers = self.counts | self.survey.loose | self.survey.limits
         self.index_letters = (INDEX_LETTERS | self.survey.bound) - self.counts
         self._positive: set[tuple[str, tuple[str, ...]]] = set()  # A family and its slots.
@@ -178,7 +179,7 @@ class Scope:
         return False
 
     def variable(self, symbol: Symbol, name: Name, indices: tuple[Expr, ...]) -> Expr:
-        constant = all(index.op == "const" for index in indices)
+        constant = not indices or all(index.op == "const" for index in indices)
         if self.data and indices and constant:
             value = self.datum(name, tuple(index.data for index in indices))
             if value is not None:

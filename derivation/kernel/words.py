@@ -54,8 +54,8 @@ class Words(Products):
     def split(self, matrix: Poly) -> Iterator[tuple[Poly, int]]:
         """Each term as its scalar and its word."""
         for monomial, coefficient in matrix.items():
-            (word,) = (atom for atom, _ in monomial if self.atoms[atom].kind == "word")
-            yield {tuple(pair for pair in monomial if pair[0] != word): coefficient}, word
+            (at,) = [k for k, pair in enumerate(monomial) if self.atoms[pair[0]].kind == "word"]
+            yield {monomial[:at] + monomial[at + 1 :]: coefficient}, monomial[at][0]
 
     def spell(self, *letters: int) -> Poly:
         return self.word(letters, self.sides(letters[0])[0], self.sides(letters[-1])[1])

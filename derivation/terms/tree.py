@@ -1,6 +1,7 @@
 """Walk and rebuild terms without knowing their kinds."""
 
 from collections.abc import Callable, Mapping
+from itertools import chain
 from operator import attrgetter, is_
 from typing import Any
 
@@ -36,7 +37,7 @@ _OPERANDS: dict[type, Callable[..., tuple[Term, ...]]] = {
     **dict.fromkeys((Group, Entry), lambda term: (term.body,)),
     Sum: lambda term: (term.body, *filter(None, (term.lower, term.upper, term.excluded))),
     Derivative: lambda term: (term.body, *term.variables),
-    Matrix: lambda term: tuple(cell for row in term.rows for cell in row),
+    Matrix: lambda term: tuple(chain.from_iterable(term.rows)),
 }
 
 

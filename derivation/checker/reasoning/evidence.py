@@ -24,6 +24,7 @@ from derivation.checker.reasoning.hidden import holds_for_two_values
 from derivation.checker.reasoning.inquiry import Reading
 from derivation.checker.reasoning.links import Link
 from derivation.checker.reasoning.view import View
+from derivation.lazy import lazy
 from derivation.prover import Refuted
 from derivation.terms import (
     Add,
@@ -143,8 +144,7 @@ class Evidence:
         link, cues = self.link, self.link.chain.cues
         if kind in ("factor", "number", "weight", "term") and cues.drops_constants:
             return True
-        behind = (fact.relation.right for fact in self.view.facts)
-        if cues.is_a_case and any(map(_is_absolute, walk(self.claim.left, *behind))):
+        if cues.is_a_case and self._has_absolute_value:
             return True
         if link.opens and self.is_from_afar and (kind == "factor" or cues.is_a_case):
             return True
@@ -165,6 +165,11 @@ class Evidence:
         if self.view.equations and self.view.is_near and self.is_statistic:
             return False
         return cues.is_a_case or (cues.is_posed and not self.view.facts)
+
+    @lazy
+    def _has_absolute_value(self) -> bool:
+        behind = (fact.relation.right for fact in self.view.facts)
+        return any(map(_is_absolute, walk(self.claim.left, *behind)))
 
     def _is_fresh(self) -> bool:
         """Whether what is differentiated is the latest function of its name, and all of it."""

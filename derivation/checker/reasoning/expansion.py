@@ -35,7 +35,7 @@ class Expansion:
         self.knowledge, self.vocabulary, self.plan = knowledge, knowledge.vocabulary, plan
         self.chosen: dict[str, Fact] = {}
         self.moments: list[Fact] = []
-        self.open = [set(profile.names) for profile in profiles]
+        self.open: list[set[str]] = []
         self.uses: dict[str, dict[Term, None]] = {}
         self.random = self.matrices = False
         self.variables: list[Symbol] = []
@@ -45,6 +45,7 @@ class Expansion:
         self._offers: dict[str, Fact] = {}  # For names that are reached and not settled.
         self._settled = set(plan.free)
         for profile in profiles:
+            self.open.append(set(profile.names))
             self._note(profile)
         if plan.depth != "none":
             self._unfold()

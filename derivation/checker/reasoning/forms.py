@@ -24,7 +24,7 @@ from derivation.terms.tree import map_children, ungroup, walk
 
 ZERO, ONE, TWO = map(whole, range(3))
 INDEX = Symbol("i")
-_DOTS = Dots(), Neg(Dots())
+_DOTS = frozenset({Dots(), Neg(Dots())})
 MOMENTS = frozenset({"E", "Var", "Cov", "SD", "Corr"})
 NOISE = frozenset({"\\epsilon", "\\varepsilon", "u", "e", "\\eta", "\\xi", "\\nu"})
 RESPONSES = frozenset({"y", "Y"})
@@ -124,10 +124,10 @@ def total(terms: tuple[Term, ...]) -> Term:
 def with_regular_dots(term: Term) -> Term:
     """a_1 + a_2 + ... - a_n as the plain run, less twice the term whose sign breaks the pattern."""
     parts = term.terms if type(term) is Add else ()
-    for at in (at for at in range(2, len(parts) - 1) if parts[at] in _DOTS):
+    for at in () if _DOTS.isdisjoint(parts) else range(2, len(parts) - 1):
         first, before, dots, after = parts[at - 2 : at + 2]
         signs = [type(part) is Neg for part in (first, before, dots, after)]
-        if signs[0] == signs[1] and len(set(signs)) > 1:
+        if dots in _DOTS and signs[0] == signs[1] and len(set(signs)) > 1:
             odd = [part for part in (before, after) if (type(part) is Neg) != signs[2]]
             run = Group(Add(tuple(negated(p) if p in odd else p for p in (before, dots, after))))
             return Add((*parts[: at - 1], run, *odd, *odd, *parts[at + 2 :]))

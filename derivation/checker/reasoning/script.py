@@ -17,7 +17,7 @@ from derivation.terms import Notation, Term
 from derivation.terms.statements import Side, Statement, split_statements
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
-_LAYOUT = re.compile(r"(?=[\s\\&])(?:\s*(?:\\\\|(?<!\\)&)\s*|\s+)")
+_LAYOUT = re.compile(r"\s*(?:\\\\|(?<!\\)&)\s*|\s+")
 _BRIDGE = r"(?: that| we (?:have|set|take))?\W*(?:(?:and|or)\W*)?$"
 _SUPPOSING = Phrases(
     rf"(?:if|when|whenever|at|suppose|assum\w+|setting|se|quando|si|wenn){_BRIDGE}",
@@ -66,7 +66,11 @@ class Chain(Struct):
 
 
 def _plain(side: Side) -> str:
-    return side.text if "\\begin" in side.text else _LAYOUT.sub(" ", side.text)
+    if "\\begin" in side.text:
+        return side.text
+    if "&" in side.text or "\\\\" in side.text:
+        return _LAYOUT.sub(" ", side.text)
+    return " ".join(side.text.split())
 
 
 class Scene(Struct):

@@ -5,7 +5,7 @@ points, or matrices of one entry. It decides no status, and gives up at anything
 """
 
 import math
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, TypeAlias
 from zlib import crc32
@@ -90,7 +90,7 @@ class Sketch:
         self.loose: set[str] = set()  # The indices met that no sum binds.
         self._definitions: dict[str, list[tuple[Symbol, Relation]]] = {}
         self._held: dict[Cell, Rough] = {}  # The parameters of calls and derivatives.
-        self._known: dict[Hashable, Rough] = {}
+        self._known: dict[Any, Rough] = {}  # By cell, and by term.
         self._in_moment = False
         self._evaluations = self._depth = 0
         for definition in definitions:
@@ -103,7 +103,7 @@ class Sketch:
 
     def move(self, values: Mapping[Cell, float]) -> None:
         self.point |= values
-        self._known = self.point.copy()
+        self._known = {**self.point}
 
     def at(self, term: Term, bound: Bound) -> float:
         """The value of a whole term. Raises one of GIVING_UP if the sketch has none."""
@@ -126,7 +126,7 @@ class Sketch:
                 if family in bound:
                     return bound[family]
                 cell = (family,)
-            elif indices == _AT_ROW and "i" in bound and not self.flat:
+            elif not self.flat and "i" in bound and indices == _AT_ROW:
                 cell = family, bound["i"]
             else:
                 cell = self._cell(term, bound)
@@ -169,29 +169,23 @@ class Sketch:
         return min(_FREE_INDICES[letter], self.size)
 
     def _index(self, index: Term, bound: Bound) -> int | str:
-        if type(index) is Symbol and not index.indices:
-            return bound[index.family] if index.family in bound else self._letter(index.family)
         value = float(self._value(index, bound))
         if value % 1:
             raise Unclear
         return str(int(value)) if self.flat and type(index) is Number else int(value)
 
     def _cell(self, symbol: Symbol, bound: Bound) -> Cell:
-        if not (indices := symbol.indices):
-            return (symbol.family,)
-        if (
-            len(indices) == 1
-            and type(row := indices[0]) is Symbol
-            and row.family in bound
-            and not self.flat
-        ):
-            return symbol.family, bound[row.family]
-        places = [self._index(index, bound) for index in indices]
-        if self.flat:  # A matrix of one entry is that entry.
-            if any(isinstance(place, int) and place != 1 for place in places):
+        cell: Cell = (symbol.family,)
+        for index in symbol.indices:
+            if type(index) is Symbol and not index.indices:
+                place = bound[index.family] if index.family in bound else self._letter(index.family)
+            else:
+                place = self._index(index, bound)
+            if not self.flat or type(place) is str:
+                cell += (place,)
+            elif place != 1:  # A matrix of one entry is that entry.
                 raise Unclear
-            places = [place for place in places if isinstance(place, str)]
-        return (symbol.family, *places)
+        return cell
 
     def _meaning(self, cell: Cell) -> Rough:
         family = str(cell[0])
@@ -329,8 +323,7 @@ class Sketch:
     def _holding(self, values: Mapping[Cell, Rough], term: Term, bound: Bound) -> Rough:
         saved = self._held, self._known
         self._held = {**self._held, **values}
-        self._known = {} if self._in_moment else self.point.copy()
-        self._known |= self._held
+        self._known = {**self._held} if self._in_moment else {**self.point, **self._held}
         try:
             return self._within(term, bound)
         finally:

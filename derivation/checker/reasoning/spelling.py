@@ -47,7 +47,8 @@ class Spelling:
     def __init__(self, vocabulary: Vocabulary, terms: Sequence[Term]) -> None:
         self._vocabulary = vocabulary
         nodes = walk(*terms)
-        conditions = {_conditions(node) for node in nodes if _is_conditional_moment(node)}
+        calls = [node for node in nodes if type(node) is Call]
+        conditions = set(map(_conditions, filter(_is_conditional_moment, calls)))
         self._given: tuple[Term, ...] = ()
         self.fixed: frozenset[Symbol] = frozenset()
         if len(conditions) == 1 and not any(map(is_moment, nodes)):
@@ -57,14 +58,12 @@ class Spelling:
                 self._given, self.fixed = given, frozenset(s for part in held for s in part)
         self.group_means = group_means(terms, vocabulary)
         # What is only ever passed to a function in an expectation may as well be a number.
-        passed = [a for node in nodes if type(node) is Call for a in node.arguments]
-        bold = [node for node in nodes if type(node) is Symbol and node.bold]
-        self._has_no_vectors = any(map(is_moment, nodes)) and len(bold) == sum(
-            a in bold for a in passed
-        )
-        self._needed = bool(self.group_means) or any(
-            type(node) is Call or _is_vector(node) for node in nodes
-        )
+        passed = [argument for call in calls for argument in call.arguments]
+        bold = [node for node in nodes if type(node) is Symbol and node.look is BOLD]
+        are_passed = len(bold) == sum(argument in bold for argument in passed)
+        self._has_no_vectors = bool(calls) and are_passed and any(map(is_moment, nodes))
+        has_vectors = bold and any(map(_is_vector, nodes))
+        self._needed = bool(self.group_means or calls or has_vectors)
 
     def tidied(self, term: Term) -> Term:
         return transform(term, self._tidy) if self._needed else term

@@ -115,7 +115,8 @@ class View(Struct, frozen=True, eq=False, dict=True):
             return None
         claim = self.read(other)
         equations = None if given is None else tuple(map(self.read, given))
-        self.knowledge.budget.pay(1 + sum(side.size for side in self._sides) // _CHEAPER)
+        left, right = self._sides
+        self.knowledge.budget.pay(1 + (left.size + right.size) // _CHEAPER)
         differs = (self._screen if equations is None else self._screen_for(equations)).differs(
             claim
         )
