@@ -243,7 +243,10 @@ class Goal:
             for name, shape in scope.variables.items()
             if shape and shape[0].equals(shape[1]) and not shape[0].name
         ]
-        return notes + [rf"{', '.join(square)} \text{{ square}}"] * bool(square)
+        symmetric = [name.latex() for name in scope.variables if name.family in scope.symmetric]
+        for what, names in (("square", square), ("symmetric", symmetric)):
+            notes += [rf"{', '.join(names)} \text{{ {what}}}"] * bool(names)
+        return notes
 
 
 def _plainly_positive(expr: Expr, counts: set[str]) -> bool:

@@ -77,11 +77,20 @@ def skeleton(term):
     return term
 
 
+def over_one_bar(term):
+    """A flat product that ends in a quotient, as the equal quotient that `a b / c` reads as."""
+    term = map_children(term, over_one_bar)
+    if isinstance(term, Mul) and isinstance(last := term.factors[-1], Div):
+        above = skeleton(Mul((*term.factors[:-1], last.numerator)))
+        return Div(over_one_bar(above), last.denominator)
+    return term
+
+
 @settings(max_examples=600, derandomize=True, deadline=None, database=None)
 @given(st.recursive(leaves, compounds, max_leaves=8))
 def test_printing_then_parsing_returns_the_term(term):
     parsed = parse(latex(term))
-    assert skeleton(parsed) == skeleton(term), latex(term)
+    assert over_one_bar(skeleton(parsed)) == over_one_bar(skeleton(term)), latex(term)
 
 
 @pytest.mark.parametrize(

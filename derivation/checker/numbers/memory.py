@@ -109,20 +109,20 @@ class Memory:
         self.pause = False  # A display has come since the latest words, so new words replace them.
         self.words = 0
         self.freedom: tuple[Fraction, ...] = ()  # The degrees of freedom of the latest quantile.
-        self._recent = ""
+        self.recent_words = ""
 
     def hear(self, prose: str) -> None:
         if prose.strip():
             self.words += sum(map(str.isalpha, prose[:200]))
             self.topic += _CHANGE_OF_SUBJECT.occur_in(prose)
             if self.pause:
-                self._recent, self.pause = "", False
-        self._recent = (self._recent + prose[-160:])[-160:]
+                self.recent_words, self.pause = "", False
+        self.recent_words = (self.recent_words + prose[-160:])[-160:]
 
     @property
     def turned(self) -> bool:
         """Whether the words just before the current formula suggest a turn to other numbers."""
-        return _CHANGE_OF_SUBJECT.occur_in(_NEW_PARAGRAPH.split(self._recent)[-1])
+        return _CHANGE_OF_SUBJECT.occur_in(_NEW_PARAGRAPH.split(self.recent_words)[-1])
 
     def state(self, name: Term, stated: Stated) -> None:
         self.spent.discard(name)

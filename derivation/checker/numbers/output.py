@@ -34,6 +34,8 @@ _ROLES = {
     "upper": r"upper(?:ci|bound|limit)?|confhigh",
 }
 _NOT_LETTERS = re.compile(r"\\(?:text\w*|math\w*|operatorname)|[^a-z]")
+_BARS = re.compile(r"\||vert")
+_ABSOLUTE = re.compile(r"\babsolute (?:values? of (?:the )?)?t\b")
 _MOST_SOURCES = 8
 _LEVEL = Fraction(975, 1000)
 _Columns = dict[str, Column]
@@ -101,9 +103,7 @@ def _coefficient(columns: _Columns, row: int, memory: Memory) -> Iterator[Step]:
     cells = {role: column.cells[row] for role, column in columns.items()}
     operands = [cells["estimate"], cells["error"]]
     if "t" in cells:
-        unsigned = "|" in columns["t"].header.text or "vert" in columns["t"].header.text
-        ratio = (lambda a, b: abs(a / b)) if unsigned else truediv
-        yield from _check(columns["t"], cells["t"], operands, ratio, "estimate / error")
+        yield from _statistic(columns, row, memory)
     if not memory.freedom:
         return
     # The degrees of freedom and the level are guesses, so only a slip of the pen is reported.
@@ -116,6 +116,31 @@ def _coefficient(columns: _Columns, row: int, memory: Memory) -> Iterator[Step]:
                 end = partial(lambda by, a, b: a + by * b, by)
                 steps = _check(columns[role], cells[role], operands, end, "this end at 95%")
                 yield from _if_typo(steps, cells[role])
+
+
+def _statistic(columns: _Columns, row: int, memory: Memory) -> list[Step]:
+    """A t that does not test zero may test another value, which all rows then share."""
+    statistics, estimates, errors = (columns[role] for role in ("t", "estimate", "error"))
+    unsigned = _BARS.search(statistics.header.text) or _ABSOLUTE.search(memory.recent_words)
+
+    def against(null: Fraction, at: int) -> list[Step]:
+        def ratio(estimate: Fraction, error: Fraction) -> Fraction:
+            return abs((estimate - null) / error) if unsigned else (estimate - null) / error
+
+        meaning = f"(estimate - {show(null)}) / error" if null else "estimate / error"
+        operands = [estimates.cells[at], errors.cells[at]]
+        return list(_check(statistics, statistics.cells[at], operands, ratio, meaning))
+
+    def holds(null: Fraction, at: int) -> bool:
+        return all(step.status != "wrong" for step in against(null, at))
+
+    steps = against(Fraction(0), row)
+    statistic, estimate, error = (c.cells[row].value for c in (statistics, estimates, errors))
+    if holds(Fraction(0), row) or statistic is None or estimate is None or error is None:
+        return steps
+    null, rows = round(estimate - statistic * error, 1), range(len(errors.cells))[:_MOST_SOURCES]
+    is_shared = len(rows) > 1 and all(holds(null, at) for at in rows)
+    return against(null, row) if (is_shared or null == 1) and holds(null, row) else steps
 
 
 def _if_typo(steps: Iterable[Step], cell: Cell) -> Iterator[Step]:

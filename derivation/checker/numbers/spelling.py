@@ -13,6 +13,7 @@ _COMMA = re.compile(
     r"(?<![\d,(\[{.])-?\d+,(?:\d{1,2}|\d{4,})(?![\d)\]]|\s*,\s*[\d\\.])|\d\{,\}(?:\d{1,2}|\d{4,})(?!\d)"
     r"|(?<![\d,])0(?:\{,\}|,)\d{3}|\d\.\d{3}(?:\{,\}|,)\d{1,2}(?![\d.])"
 )
+_BRACED_COMMA = re.compile(r"\d\{,\}\d{1,2}(?!\d)")  # No list is typed so: it counts twice.
 _INDEX_LIST = re.compile(r"\b[ijk]\s*=\s*\d,\s*\d")
 
 
@@ -28,5 +29,6 @@ def decimal_comma(passages: Iterable[Passage]) -> bool:
             continue
         for text in texts:
             commas += len(_COMMA.findall(text)) if "," in text else 0
+            commas += len(_BRACED_COMMA.findall(text)) if "{,}" in text else 0
             points += len(_POINT.findall(text)) if "." in text else 0
     return commas > points and commas > 1

@@ -247,7 +247,7 @@ class World:
             return [Fraction(row + 1)]
         if bound and bare(term) in bound:
             return [bound[bare(term)]]
-        if data and not data.elided and term in _COUNTS:
+        if data and not data.elided and term in _COUNTS and term not in data.columns:
             self.sums += 1
             return [Fraction(data.size), *(sum(f, Fraction(0)) for f in data.frequencies)]
         if term.name in QUANTILES and term.subscripts:

@@ -39,7 +39,7 @@ _RESCALED = _words(
     r"ignor\w+|drop\w*|absorb\w*|omit\w*|discard\w*|neglect\w*|up to|proportional|rescal\w+"
     r"|(?:without|not?|un) ?(?:the |any )?(?:penal|regulari)\w+"
     r"|(?:twice|half|times) (?:as (?:many|large|big)|the (?:sample|data|size))"
-    r"|(?:doubl|halv|tripl|quadrupl)(?:e[sd]?|ing) the (?:sample|number|data|size)"
+    r"|(?:doubl|halv|tripl|quadrupl)(?:e[sd]?|ing) the (?:sample|number|data|size)|duplicat\w+"
     r"|(?:mini-?)?batch|convenien\w+|redefin\w+|does(?: not|n't) (?:matter|affect|change)",
     "忽略|省略|무시",
 )
@@ -116,6 +116,20 @@ class Cues:
         return any(
             phrases.occur_in(words) for phrases in (_CASE, _RESCALED, _UNWEIGHTED, _SPECIAL_DATA)
         )
+
+
+class Paragraph:
+    """Prose that is searched only when a step could be affected by what it says."""
+
+    def __init__(self, text: str, line: int, order: int, formula: int) -> None:
+        """`order` and `formula` count the facts and the displays before it."""
+        self.text, self.line, self.order, self.formula = text, line, order, formula
+        self._said: dict[Phrases, bool] = {}
+
+    def says(self, phrases: Phrases) -> bool:
+        if phrases not in self._said:
+            self._said[phrases] = phrases.occur_in(self.text)
+        return self._said[phrases]
 
 
 def speaks_of_zeros_and_ones(paragraph: str) -> bool:

@@ -6,6 +6,7 @@ relation as well. Each rule here keeps such a relation from being reported.
 
 from derivation.checker.reasoning.contexts import rectangular
 from derivation.checker.reasoning.counts import COUNT
+from derivation.checker.reasoning.departures import departure
 from derivation.checker.reasoning.edits import Kind
 from derivation.checker.reasoning.facts import Fact
 from derivation.checker.reasoning.forms import (
@@ -222,7 +223,7 @@ class Evidence:
 
     def refutation(self, fixed: Relation, kind: Kind) -> Refuted | None:
         """The counterexample, if the proof of the edited relation shows that there is a slip."""
-        if not self._is_telling(fixed, kind):
+        if not self._is_telling(fixed, kind) or departure(self.claim, self.view, self.view.facts):
             return None
         with self.link.knowledge.budget.aside():  # An excuse is never lost for want of work.
             return self._unless_excused(fixed, kind)

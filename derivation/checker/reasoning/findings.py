@@ -2,11 +2,11 @@
 
 from derivation.checker.reasoning.edits import HINTS, Repair
 from derivation.checker.reasoning.facts import Fact
-from derivation.checker.reasoning.forms import ONE, ZERO, transform
+from derivation.checker.reasoning.forms import ONE, ZERO, total, transform
 from derivation.checker.reasoning.inquiry import Proof
 from derivation.checker.steps import Finding
 from derivation.prover import Refuted
-from derivation.terms import Derivative, Mul, Neg, Pow, Term, latex
+from derivation.terms import Add, Derivative, Mul, Neg, Pow, Term, latex
 from derivation.terms.statements import Side
 
 
@@ -54,8 +54,10 @@ def refuted(refutation: Refuted, lead: str = "") -> Finding:
     return Finding("wrong", lead + refutation.message, counterexample=refutation.counterexample)
 
 
-def _without_zeroth_powers(node: Term) -> Term:
-    """An edit that turns V^{-1} into V^{-0} has removed a factor, and should read so."""
+def _without_noughts(node: Term) -> Term:
+    """An edit that gives V^{-0} or n - 0 has removed a factor or a term, and should read so."""
+    if isinstance(node, Add):
+        return total(tuple(part for part in node.terms if part != Neg(ZERO)) or (ZERO,))
     if not isinstance(node, Mul):
         return node
     kept = [f for f in node.factors if not (isinstance(f, Pow) and f.exponent in (ZERO, Neg(ZERO)))]
@@ -67,5 +69,5 @@ def repaired(repair: Repair, lead: str = "") -> Finding:
     if repair.specimens:
         lead += f"taking {' and '.join(map(latex, repair.specimens))}, "
     message = f"{lead}{repair.refutation.message.rstrip('.')}; check {HINTS[repair.kind]}{where}"
-    fix = transform(repair.shown, _without_zeroth_powers)
+    fix = transform(repair.shown, _without_noughts)
     return Finding("wrong", message, latex(fix), (), repair.refutation.counterexample)

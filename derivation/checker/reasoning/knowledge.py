@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from derivation.checker.reasoning.budget import PATIENCE, Budget, is_legible
 from derivation.checker.reasoning.conventions import Conventions
-from derivation.checker.reasoning.cues import speaks_of_zeros_and_ones
+from derivation.checker.reasoning.cues import Paragraph, speaks_of_zeros_and_ones
 from derivation.checker.reasoning.facts import (
     SPELLINGS,
     Fact,
@@ -62,6 +62,7 @@ MAX_MEANINGS = 3
 MAX_EQUATIONS = 30
 MAX_GRADIENTS = 12
 MAX_STATED = 40
+MAX_PARAGRAPHS = 3
 MAX_SCREENS = 256
 MAX_GRID = 60  # Nodes in a premise that has a matrix written out.
 # Displays for which an equation stays in force, unless it is about the data as a whole.
@@ -93,7 +94,8 @@ class Knowledge:
         self.screen = lru_cache(MAX_SCREENS)(partial(Screen, counts=vocabulary.counts.names))
         self.assumptions = Context(patience=PATIENCE)  # What is random, symmetric and so on.
         self.independence = False  # The text called something independent without naming it.
-        self.paragraphs: list[str] = []  # Those not yet searched for talk of zeros and ones.
+        self.recent: deque[Paragraph] = deque(maxlen=MAX_PARAGRAPHS)  # Of this section.
+        self._unsearched: list[str] = []  # For talk of zeros and ones.
         self._two_valued = False
         self.names: dict[Spelling, dict[str, list[Fact]]] = {spelling: {} for spelling in SPELLINGS}
         self.upcoming: dict[str, Fact] = {}  # Definitions that follow the step in hand.
@@ -104,6 +106,8 @@ class Knowledge:
         self.objective: Fact | None = None
         self.conventions = Conventions(vocabulary, None)
         self.noise: set[Symbol] = set()
+        self.divisor: Term | None = None  # What the words say that a sample variance divides by.
+        self.errors: set[str] = set()  # The families that the words call errors.
         self.mentioned: set[str] = set()
         self._usual: dict[tuple[Term, Spelling, bool], list[Fact]] = {}
         self.unread: set[str] = set()
@@ -126,15 +130,21 @@ class Knowledge:
         self._supposed += [fact] * self.is_supposing
         return fact
 
+    def hear(self, paragraph: str) -> None:
+        """Call it before the paragraph's own assumptions are recorded."""
+        self.recent.append(Paragraph(paragraph, self.line, self._order, self.formula))
+        self._unsearched.append(paragraph)
+
     @property
     def two_valued(self) -> bool:
         """Whether the text has spoken of something that is its own square."""
-        self._two_valued = self._two_valued or any(map(speaks_of_zeros_and_ones, self.paragraphs))
-        self.paragraphs.clear()
+        self._two_valued = self._two_valued or any(map(speaks_of_zeros_and_ones, self._unsearched))
+        self._unsearched.clear()
         return self._two_valued
 
     def begin_section(self) -> None:
         self.section = self._order
+        self.recent.clear()
         self.generalise()
 
     @property
@@ -318,6 +328,8 @@ class Knowledge:
         random = self.assumptions.random | (known if quality in OF_CHANCE else frozenset())
         changes = {"random": random, quality: known.difference(subjects)}
         self.assumptions = replace(self.assumptions, **changes)
+        for subject in known.intersection(subjects):
+            self._drop_results_about(subject)
 
     def replace_meaning(self, name: Term) -> None:
         """The name is about to get a meaning that does not follow from those it has."""

@@ -121,7 +121,8 @@ class View(Struct, frozen=True, eq=False, dict=True):
             claim
         )
         # What has lost the rough value that the claim had is no nearer to being true.
-        if differs or (differs is None and self.differs and equations is None):
+        is_lost = differs is None and self.differs and equations is None and claim.sign == "="
+        if differs or is_lost:
             return None
         context = self.context if equations is None else replace(self.context, equations=equations)
         return self.knowledge.budget.prove(claim, context)

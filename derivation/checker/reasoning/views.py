@@ -114,6 +114,8 @@ class Views:
             yield view
             if view.expansion.could_deepen:
                 yield from (self._view(Plan(depth, spelling)) for depth in deeper)
+            elif self.aim.variables and any(fact.kind == "solved" for fact in view.facts):
+                yield self._view(Plan("definitions", spelling))  # The other parameters held fixed.
             if stated:
                 yield self._view(Plan("all", spelling), stated=stated)
         yield from (self._view(Plan("all", instead=fact)) for fact in others[:3])

@@ -4,13 +4,16 @@ import re
 
 from msgspec.structs import replace
 
+from derivation.checker.reasoning.counts import COUNT
 from derivation.checker.reasoning.cues import supposes_in_passing
-from derivation.checker.reasoning.forms import INDEX, ZERO, is_numeric
+from derivation.checker.reasoning.forms import INDEX, ONE, ZERO, is_numeric
 from derivation.checker.reasoning.knowledge import OF_CHANCE, Knowledge
 from derivation.checker.reasoning.spelling import Spelling
 from derivation.terms import (
+    Add,
     Function,
     Mul,
+    Neg,
     Notation,
     ParseError,
     Relation,
@@ -32,11 +35,25 @@ _SUBJECTS = re.compile(rf"(?:{_SLOT}(?:\W+(?:{_AND}\W+)?(?:the\W+)?(?=§))?)+|{_
 _NOUN = r"(?:matri\w+|constants?|numbers?|(?:random )?(?:variables|vectors))"
 _QUALIFIED = re.compile(rf"\s+(?:{_NOUN}\s+)?{_SLOT}(?:\s+{_AND}\s+{_SLOT})?|\s+(?:{_ERRORS})")
 _DENIED = re.compile(
-    r"(?:\bnot|n't|\bnon-?|\bnever|\bunless|\b(?:no|não|nicht|pas)\b|\blin[eé]a\w+(?:ly|mente?)"
+    r"(?:\bnot|n't|\bnon-?|\bskew-|\banti-|\bnever|\bunless|\b(?:no|não|nicht|pas)\b|\blin[eé]a\w+(?:ly|mente?)"
     r"|\blinear(?=\s*$))\s*(?:\w+\s+)?$|(?:不|线性)$"
 )
 _NEGATED = re.compile(r"(?:\bnot|n't|\bno longer)\s+$")
 _CORRELATED = re.compile(r"\b(?:are|be|is)\s+(?:\w+ly\s+)?correlated\b")
+_ASYMMETRIC = re.compile(
+    r"(?:\b(?:is|are|be) (?:not|no longer) |\b(?:non-?|skew[ -]|anti-?|a))symmetric\b"
+    r"|\b(?:drop|without|relax)\w* (?:the )?symmetry"
+)
+_SPREAD = r"sample (?:(?:co)?variance|standard deviation)"
+_DIVISOR = re.compile(
+    rf"{_SPREAD}[^§]{{0,40}}(?:(?:divisor|denominator|divid\w+ by)\s+{_SLOT}|bessel)"
+    rf"|unbiased {_SPREAD}"
+)
+_BESSEL = Add((COUNT, Neg(ONE)))
+_CALLED_ERRORS = re.compile(
+    rf"\b(?:the|true|random) errors?(?: terms?)? {_SLOT}|{_SLOT} (?:is|are) (?:\w+ ){{0,2}}"
+    r"(?:true|random|unobserv\w+) errors?"
+)
 _MATRIX_WORDS = ("matri", "invertible", "random vector")
 _MATRICES = re.compile(r"§\s+(?:are|be|is)\s+(?:[\w§-]+\s+){0,3}(?:matri[xc]|invertible)")
 _RANDOM_VECTORS = re.compile(r"(?:are|be|is)\s+(?:[\w§-]+\s+){0,2}random vectors?\b")
@@ -81,7 +98,8 @@ _NAMINGS = (
 _NAMING = [re.compile(rf"{words}(?=\s*(?:[,.;:)]|$|and\b|so\b))") for words in _NAMINGS]
 _NAMING_WORDS = ("writ", "abbreviat", "denot", "stand", "short")
 _ANEW = re.compile(
-    rf"\W(?:(?:instead|now|this time),?\s+(?:let\s+|that\s+)?{_SLOT}\s+(?:is|be|denotes?)\s+the\b"
+    rf"\W(?:(?:instead|now|now on|here on|this time),?\s+(?:let\s+|that\s+)?{_SLOT}\s+"
+    r"(?:is|be|denotes?|stands? for)\s+the\b"
     rf"|let\s+{_SLOT}\s+(?:now|instead)\s+(?:be|denote)\s+the\b)"
 )
 _VECTOR = re.compile(rf"{_SLOT}\s+(?:is\s+|be\s+)?an?\s+column\b|\bcolumn(?: vector)?\s+{_SLOT}")
@@ -89,7 +107,7 @@ _VECTOR = re.compile(rf"{_SLOT}\s+(?:is\s+|be\s+)?an?\s+column\b|\bcolumn(?: vec
 
 def read_wording(paragraph: str, knowledge: Knowledge, notation: Notation) -> None:
     formulas: list[str] = []
-    knowledge.paragraphs.append(paragraph)
+    knowledge.hear(paragraph)
 
     def slot(match: re.Match[str]) -> str:
         formulas.append(match[1])
@@ -102,6 +120,9 @@ def read_wording(paragraph: str, knowledge: Knowledge, notation: Notation) -> No
         for reader, is_likely in (
             (_Sentence.read_qualities, _ANY_QUALITY.search(f" {words}")),
             (_Sentence.read_shapes, "column" in words or "\\times" in paragraph),
+            (_Sentence.read_asymmetry, "symmetr" in words),
+            (_Sentence.read_divisor, "sample " in words),
+            (_Sentence.read_errors, formulas and "error" in words),
             (_Sentence.read_correlation, "correlated" in words),
             (_Sentence.read_new_meanings, formulas and _ANEW.search(f" {words}")),
             (_Sentence.read_matrices, any(word in words for word in _MATRIX_WORDS)),
@@ -150,6 +171,23 @@ class _Sentence:
                     self.knowledge.is_supposing = False
                 elif quality in OF_CHANCE and _NEGATED.search(before):
                     self._correlate(match, quality)
+
+    def read_asymmetry(self) -> None:
+        if match := _ASYMMETRIC.search(self.text):
+            named = self._subjects(match.start(), reach=45)
+            self.knowledge.retract("symmetric", *(named or self.knowledge.assumptions.symmetric))
+
+    def read_divisor(self) -> None:
+        """Of "the sample variance with divisor n - 1", where no formula defines it."""
+        if match := _DIVISOR.search(self.text):
+            said = self._term(self.formulas[int(match[1])]) if match[1] else _BESSEL
+            if said in (COUNT, _BESSEL):
+                self.knowledge.divisor = said
+
+    def read_errors(self) -> None:
+        for match in _CALLED_ERRORS.finditer(self.text):
+            named = self._named(f"§{match[1] or match[2]}§")
+            self.knowledge.errors.update(symbol.family for symbol in named)
 
     def read_correlation(self) -> None:
         match = _CORRELATED.search(self.text)

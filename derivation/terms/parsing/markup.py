@@ -21,6 +21,8 @@ _NEW_STATEMENT = re.compile(r"\s*(?:\\hat|\\bar)?\{?\\?[A-Za-z]+\}?(?:_\{?\w\}?)
 _PERCENT_OF = re.compile(r"(?:(?:~|\\[ ,;])\s*[A-Za-z]{2,}+)+")
 _REST_OF_MOMENT = re.compile(r"(?:\\[a-z]+\{)?(ar|ov)(?![a-z])(?:(?<=\{..)\})?")  # \mathbb{V}ar
 _FACTOR_NEXT = re.compile(r"\s*[\w(]")
+_OPERAND_NEXT = re.compile(r"\s*(?:[\w(\[]|\\(?:left|big|Big|limits|\{))")
+_PER_UNIT = re.compile(r"\^\{-1\}|")
 _UNIT_POWER = re.compile(r"\^(?:[23]|\{[23]\})|[²³]|")
 _LENGTH = re.compile(r"\s*[-+]?[0-9.]+\s*[a-z]{2}")
 _REST_OF_ROW = re.compile(r"(?:(?!\\\\|\\end).)*", re.DOTALL)
@@ -158,6 +160,10 @@ class Markup(Scanner):
             return at
         if self.previous() == "number" and (unit := _compound_unit(words, self.source, end)):
             return self.add("text", unit[0], start, unit[1])
+        if self.previous() == "number" and words == "min":
+            after = match_end(_PER_UNIT, self.source, end)
+            if not _OPERAND_NEXT.match(self.source, after):  # Minutes.
+                return self.add("text", "minutes", start, after)
         if words.lower() in ("s.e.", "s.e"):
             words = spaced = "se"
         if command == "\\textbf" and len(words) == 1:

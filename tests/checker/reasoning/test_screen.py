@@ -66,3 +66,10 @@ def test_moments(claim, laws, uncorrelated, differs):
     chance = Chance(frozenset("XY"), frozenset(uncorrelated))
     screen = Screen(list(map(parse_relation, laws)), [], {"n"}, False, chance)
     assert screen.differs(parse_relation(claim)) is differs
+
+
+@pytest.mark.parametrize(
+    ("claim", "differs"), [(r"x^2 + 1 \le 2x", True), (r"x^2 + 1 \ge 2x", None), ("x < x", None)]
+)
+def test_an_inequality_can_only_be_ruled_out(claim, differs):
+    assert Screen([], [], {"n"}, flat=False).differs(parse_relation(claim)) is differs

@@ -105,3 +105,30 @@ def test_a_divisor_that_is_always_zero_is_reported_once():
     (step,) = check(text=rf"$$b = {quotient}$$ $$a = \bar y - {quotient} \bar x$$").wrong
     assert "always zero" in step.message
     assert step.fix.endswith(r"\bar{x})^2}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $L(a, b) = \sum (y_i - a - b x_i)^2$, so that $a = \bar y - b \bar x$. "
+        r"Then $\frac{\partial^2 L}{\partial b^2} = 2 \sum x_i^2$.",
+        r"Here $s_y^2$ is the unbiased sample variance: $(n-1) s_y^2 = \sum (y_i - \bar y)^2$.",
+        "The errors are no longer uncorrelated.\n\n"
+        r"$$Var(u) = \Omega$$ $$Var(a^T u) = a^T \Omega a$$",
+        "A line through the origin comes later.\n\n# With an intercept\n\n"
+        r"$$\sum (y_i - \hat y_i) = 0$$",
+    ],
+)
+def test_words_cloud_only_what_they_bear_on(text):
+    assert check(text=text).steps[-1].status == "proved"
+
+
+def test_a_proof_lists_the_symmetry_that_it_needs():
+    step = check(text=r"Let $A$ be symmetric. $$\nabla_x (x^T A x) = 2 A x$$").steps[-1]
+    assert r"A \text{ symmetric}" in step.conditions
+
+
+def test_a_column_named_n_is_not_the_count():
+    rows = "| 1 | 90 | 4.500 |\n| 2 | 50 | 3.912 |\n| 3 | 20 | 2.699 |\n| 4 | 10 | 2.303 |"
+    text = f"$N = c e^{{-kt}}$\n\n| $t$ | $N$ | $\\ln N$ |\n|---|---|---|\n{rows}"
+    assert [step.fix for step in check(text=text).wrong] == ["2.996"]
