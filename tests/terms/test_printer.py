@@ -1,7 +1,8 @@
+import re
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from derivation.terms import (
@@ -43,6 +44,15 @@ numbers = st.builds(number, st.fractions(0, 20_000), st.integers(0, 3))
 leaves = names | numbers | st.sampled_from([a, x, Mean(x), Mean(Mul((x, b)))])
 
 
+# Double bars are a norm, bars round a matrix its determinant, and a script has no thousands.
+AMBIGUOUS = re.compile(r"\\lvert (\\left)?(\\lvert|\\begin)|\\log_\{.*\{,\}")
+
+
+def is_no_label(exponent):
+    """A bracket or a word in a superscript is part of the name."""
+    return not isinstance(exponent, Group) and getattr(exponent, "name", "") != "RSS"
+
+
 def compounds(terms):
     several = st.lists(terms, min_size=2, max_size=3).map(tuple)
     unary = st.sampled_from(["ln", "exp", "sqrt", "abs", "norm", "factorial", "E", "Var", "tr"])
@@ -51,7 +61,7 @@ def compounds(terms):
         st.builds(Mul, several, st.sampled_from(["", "", "\\cdot"]).map(look)),
         st.builds(Div, terms, terms, st.sampled_from([PLAIN, SLASH])),
         st.builds(Neg, terms),
-        st.builds(Pow, terms, terms.filter(lambda term: not isinstance(term, Group))),
+        st.builds(Pow, terms, terms.filter(is_no_label)),
         st.builds(Group, terms, st.sampled_from("([{").map(look)),
         st.builds(Transpose, terms),
         st.builds(Function, unary, st.tuples(terms)),
@@ -89,6 +99,7 @@ def over_one_bar(term):
 @settings(max_examples=600, derandomize=True, deadline=None, database=None)
 @given(st.recursive(leaves, compounds, max_leaves=8))
 def test_printing_then_parsing_returns_the_term(term):
+    assume(not AMBIGUOUS.search(latex(term)))
     parsed = parse(latex(term))
     assert over_one_bar(skeleton(parsed)) == over_one_bar(skeleton(term)), latex(term)
 
