@@ -32,7 +32,8 @@ class Premises:
 
     def latest(self) -> Iterator[tuple[Fact, ...]]:
         """The equation just before the step, if that is about the same things."""
-        for fact in self._singles[:1]:
+        known = (*self.knowledge.equations, *self.knowledge.gradients.values())
+        for fact in self._singles[:1] if any(map(self._is_latest, known)) else ():
             if self._is_latest(fact):
                 yield (fact,)
 
