@@ -25,6 +25,7 @@ from derivation.terms import (
 _OFTEN_SYMMETRIC = {*"ABCDGHKMPRSVW", "\\Sigma", "\\Omega", "\\Lambda", "\\Psi"}
 _OTHER_SIZES = frozenset("NpkKdDmq")
 _DESIGNS = {*"AQXZ", "\\Phi"}
+_NEVER_SYMMETRIC = {*"QUXZ", "\\Phi"}
 _OBEY_RULES = MOMENTS | {"=", "SE", "se", "Bias", "bias", "MSE"}
 _ARGUMENTS = tuple(Symbol(f"\\{name}") for name in ("xi", "zeta", "omega", "nu", "rho", "chi"))
 
@@ -99,6 +100,12 @@ def rectangular(claim: Relation) -> set[Symbol]:
         for left, right in pairwise(factors)
         if type(right) is Symbol and right.name in _DESIGNS and left == Transpose(right)
     }
+
+
+def never_symmetric(claim: Relation) -> set[Symbol]:
+    """The designs and orthogonal factors that it transposes, which nobody takes to be symmetric."""
+    turned = (node.body for node in walk(claim.left, claim.right) if type(node) is Transpose)
+    return {s for s in turned if type(s) is Symbol and s.name in _NEVER_SYMMETRIC and not s.indices}
 
 
 def specimens_for(expansion: Expansion) -> tuple[Relation, ...]:

@@ -4,7 +4,7 @@ A second case, another convention or a parallel equation is often one edit away 
 relation as well. Each rule here keeps such a relation from being reported.
 """
 
-from derivation.checker.reasoning.contexts import rectangular
+from derivation.checker.reasoning.contexts import never_symmetric, rectangular
 from derivation.checker.reasoning.counts import COUNT
 from derivation.checker.reasoning.departures import departure
 from derivation.checker.reasoning.edits import Kind
@@ -37,6 +37,7 @@ from derivation.terms import (
     Number,
     Pow,
     Relation,
+    Symbol,
     Term,
     Transpose,
     children,
@@ -189,7 +190,7 @@ class Evidence:
         if kind == "order":
             return view.is_closed and not view.equations
         if self.is_legible:
-            return bool(rectangular(self.claim)) and (link.is_derived or link.role == "naming")
+            return bool(self._designs) and (link.is_derived or link.role == "naming")
         if variables(left):
             return False  # Some authors write a gradient as a row.
         is_marked = link.role == "calculation" and Transpose in map(type, walk(left))
@@ -249,9 +250,15 @@ class Evidence:
             return None
         return refutation
 
+    @lazy
+    def _designs(self) -> set[Symbol]:
+        """Within a chain, Q is never a way to write its transpose."""
+        claim = self.claim
+        return rectangular(claim) | (set() if self.link.opens else never_symmetric(claim))
+
     def _turns_a_design(self, fixed: Relation) -> bool:
         new, old = (walk(claim.left, claim.right) for claim in (fixed, self.claim))
-        turned = map(Transpose, rectangular(self.claim))
+        turned = map(Transpose, self._designs)
         is_turned = any(new.count(letter) != old.count(letter) for letter in turned)
         return is_turned and rectangular(fixed) >= rectangular(self.claim)
 
