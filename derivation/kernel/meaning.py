@@ -54,7 +54,7 @@ class Interpreter(Calls):
     def _read(self, term: Term, bound: Indices) -> Expr:
         if type(term) is t.Mul:
             factors = self._operands(term.factors, bound, product=True)
-            if term.sign == r"\cdot" and _is_dot_product(term, factors):
+            if term.sign == r"\cdot" and _is_dot_product(factors):
                 factors[0] = ex.transpose(factors[0])
             return ex.mul(factors)
         if type(term) is t.Add:
@@ -242,9 +242,9 @@ def _ignores(term: Term, bound: Indices) -> bool:
     return not name.indices or {t.Number} == set(map(type, name.indices))
 
 
-def _is_dot_product(term: t.Mul, factors: list[Expr]) -> bool:
+def _is_dot_product(factors: list[Expr]) -> bool:
     columns = [factor.shape is not None and factor.shape[1].name == "1" for factor in factors]
-    return columns == [True, True] and any(symbol.bold for symbol in symbols(term))
+    return columns == [True, True]
 
 
 def _repeat(body: Callable[[Expr], Expr], lower: Expr, upper: Expr, product: bool) -> Expr:

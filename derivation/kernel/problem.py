@@ -59,13 +59,14 @@ class Problem:
         self.reader.faithful &= not any(map(self._may_be_linked, self.scope.variables))
 
     def _may_be_linked(self, name: Name) -> bool:
-        """The imaginary unit, the sizes n_j that make up n, or the entries of a matrix."""
+        """The imaginary i, the ones ι, the sizes n_j that make up n, or parts of a matrix."""
         scope, capital = self.scope, name.family.upper()
-        if name.slots == ("", "") and capital != name.family:
+        is_row = name.slots == ("",) and scope.variables[name]
+        if (name.slots == ("", "") or is_row) and capital != name.family:
             return capital in scope.context.defined or bool(scope.variables.get(Name(capital)))
         if name.slots == ("",) and name.family == scope.count:
             return Symbol(scope.count) in scope.survey.symbols
-        return name.family == "i" and name == Name("i")
+        return name.family in ("i", r"\iota") and not name.slots
 
     def _keep_properties(self, name: Term) -> None:
         """What was said of a name must hold for the expression that replaced it."""

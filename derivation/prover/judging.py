@@ -31,12 +31,14 @@ from derivation.prover.samples import (
     samples,
 )
 from derivation.terms import nodes as t
+from derivation.terms import walk
 from derivation.terms.nodes import Relation, Term
 from derivation.terms.tree import map_children
 
 _ENOUGH_SAMPLES = 8
 _EVERY_POOL = 9
 _SHAPE_READINGS = 4
+_TURNS = t.Symbol("t"), t.Symbol("T")
 _TOO_DEEP = "it is nested too deeply"
 
 
@@ -105,6 +107,8 @@ def _judge(claim: Relation, context: Context, squares: Term | None) -> Verdict:
             if isinstance(as_matrices, Refuted):
                 reason = "it holds for numbers, but not if the capitals are matrices"
                 return Undecided(claim, reason, (), "the capitals commute", as_matrices)
+            if any(type(node) is t.Pow and node.exponent in _TURNS for node in walk(*terms)):
+                return Undecided(claim, "it holds for powers of numbers, but not for transposes")
         return verdict
     if not isinstance(verdict, Refuted):
         return verdict

@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from derivation.kernel.context import Context, Misshapen, Unsupported
+from derivation.kernel.context import Context, Misshapen, Unsupported, families
 from derivation.kernel.definitions import Circular
 from derivation.kernel.problem import Problem, relevant
 from derivation.kernel.scope import reach
@@ -16,6 +16,8 @@ from derivation.terms.printer import latex
 
 EMPTY = Context()
 _GUESSES_READ = 12
+_COUNT = Symbol("n")
+_PARAMETERS = ("b", "w", r"\beta", r"\theta")
 
 
 def problems(claim: Relation, context: Context, squares: Term | None = None) -> Iterator[Problem]:
@@ -47,7 +49,7 @@ def _posed(claim: Relation, context: Context, squares: Term | None) -> Iterator[
     )
     for guess, doubtful in islice(fresh, _GUESSES_READ):
         try:
-            problem = Problem(claim, context.with_shapes(guess), squares)
+            problem = Problem(claim, _with_lengths(terms, context.with_shapes(guess)), squares)
         except Circular:
             raise
         except Unsupported as error:
@@ -74,6 +76,23 @@ def _posed(claim: Relation, context: Context, squares: Term | None) -> Iterator[
         raise errors.pop(0)
     if not fitted:
         yield min(partial_fits, key=lambda problem: len(problem.unread))
+
+
+def _with_lengths(terms: list[Term], context: Context) -> Context:
+    """Beside n, a random vector of observations has n entries, as in E[eᵀe] = nσ²."""
+    found = reach(terms, context)[0]
+    if not found.moments or _COUNT not in found.symbols:
+        return context
+    random = families(context.random | context.independent | context.uncorrelated)
+    vectors = [
+        symbol
+        for symbol in found.symbols
+        if context.shapes.get(symbol) == shapes.VECTOR and symbol.family in random
+        if not (symbol.indices or symbol.accents or symbol.name in _PARAMETERS)
+    ]
+    readings = (rf"{latex(vector)} \text{{ has }} n \text{{ entries}}" for vector in vectors)
+    sized = {**context.shapes, **dict.fromkeys(vectors, ("n", "1"))}
+    return replace(context, shapes=sized, readings=(*context.readings, *readings))
 
 
 def _to_blame(

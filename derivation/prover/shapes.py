@@ -9,6 +9,7 @@ from derivation.kernel.names import IDENTITIES
 from derivation.kernel.scope import reach
 from derivation.kernel.survey import INDEX_LETTERS
 from derivation.terms import nodes as t
+from derivation.terms import symbols
 from derivation.terms.nodes import Symbol, Term
 from derivation.terms.tree import children, ungroup, walk
 
@@ -17,6 +18,7 @@ MATRIX, VECTOR = ("?", "?"), ("?", "1")
 _CUES = {"matrix", "tr", "det", "norm", "inner"}
 _CAPITALS = {rf"\{name}" for name in ("Phi", "Sigma", "Omega", "Lambda", "Psi", "Gamma", "Theta")}
 _USUALLY_VECTORS = {*"bdefghqrtuvwxyzY", r"\beta", r"\theta", r"\epsilon", r"\varepsilon", r"\mu"}
+_USUALLY_MATRICES = {*"ABHMPQUVWX", *_CAPITALS}
 _NEVER_VECTORS = {*"nNijk", r"\sigma", r"\pi", r"\lambda", r"\eta"}
 _USUALLY_NUMBERS = set("NJE")
 _UNTELLING = {Symbol, t.Number, t.Add, t.Mul, t.Neg, t.Group}
@@ -44,8 +46,7 @@ def may_not_commute(terms: list[Term]) -> bool:
 
 def exchanged(terms: list[Term]) -> Shapes:
     """A capital and a usual vector that multiply in both orders, as in A x = x A."""
-    products = (node.factors for node in walk(*terms) if isinstance(node, t.Mul))
-    pairs = {pair for factors in products for pair in pairwise(factors)}
+    pairs = set(_pairs(terms))
     return {
         letter: MATRIX
         for capital, vector in pairs
@@ -108,13 +109,56 @@ def guesses(terms: list[Term], context: Context) -> Iterator[Guess]:
             choices = [SCALAR, VECTOR]
         options.setdefault(outline, choices)
     likeliest = {**context.shapes, **{symbol: choices[0] for symbol, choices in options.items()}}
-    yield Guess(likeliest, [])
+    # Nobody transposes numbers, or takes their trace: that would make a false step true.
+    measured = [_open_letters(node, options, context) for node in nodes if _measures(node)]
+
+    def is_apt(guess: Shapes) -> bool:
+        return all(any(guess[s] != SCALAR for s in letters) for letters in measured if letters)
+
+    if is_apt(likeliest):
+        yield Guess(likeliest, [])
     changes = [(symbol, other) for symbol, choices in options.items() for other in choices[1:]]
-    unlikely = {SCALAR: _right_factors(everything), VECTOR: _inverted(everything)}
+    unlikely = _unlikely(everything)
     changes.sort(key=lambda change: (_is_capital(change[0]), change[1] == SCALAR))
     for changed in islice(chain(*(combinations(changes, k) for k in (1, 2, 3))), _GUESSES):
         doubtful = [symbol for symbol, shape in changed if symbol in unlikely.get(shape, ())]
-        yield Guess(likeliest | dict(changed), doubtful)
+        if is_apt(guess := likeliest | dict(changed)):
+            yield Guess(guess, doubtful)
+
+
+def _measures(node: Term) -> bool:
+    """Whether only a vector or a matrix is ever its operand."""
+    is_function = type(node) is t.Function and node.name in _CUES
+    return type(node) is t.Transpose or type(node) is t.Entry or is_function
+
+
+def _open_letters(
+    node: Term, options: Mapping[Symbol, list[tuple[str, str]]], context: Context
+) -> list[Symbol]:
+    """The letters below a node, if one of them has yet to be made a vector or a matrix."""
+    found = reach([node], context)[0]
+    letters = list(dict.fromkeys(map(_outline, found.symbols)))
+    is_settled = any(context.shapes.get(s, SCALAR) != SCALAR or s.name == "1" for s in letters)
+    if is_settled or t.Matrix in map(type, walk(node)):
+        return []
+    return [s for s in letters if options.get(s, [SCALAR]) != [SCALAR]]
+
+
+def _pairs(terms: list[Term]) -> list[tuple[Term, Term]]:
+    """The factors that stand side by side."""
+    return [pair for node in walk(*terms) if type(node) is t.Mul for pair in pairwise(node.factors)]
+
+
+def _unlikely(terms: list[Term]) -> dict[tuple[str, str], set[Symbol]]:
+    """The letters whose places speak against a smaller shape, in which they would commute."""
+    as_numbers, as_vectors = _right_factors(terms), _inverted(terms)
+    for left, right in _pairs(terms):
+        if type(left) is Symbol and type(right) is Symbol and _capitals(left) and _capitals(right):
+            as_numbers |= {left, right}
+        elif type(left) is Symbol and _is_usual_matrix(left):
+            as_numbers |= {left} if type(right) in (Symbol, t.Group, t.Transpose) else set()
+            as_vectors |= {left} if type(right) is Symbol else set()
+    return {SCALAR: as_numbers, VECTOR: as_vectors}
 
 
 def _inverted(terms: list[Term]) -> set[Symbol]:
@@ -125,7 +169,7 @@ def _inverted(terms: list[Term]) -> set[Symbol]:
 
 
 def _right_factors(terms: list[Term]) -> set[Symbol]:
-    """Letters that follow a transpose and are never added. As numbers they would commute."""
+    """Letters that follow a transpose or a matrix, and are never added. As numbers they would commute."""
     after: set[Term] = set()
     added = set(map(ungroup, terms))
     for node in walk(*terms):
@@ -134,8 +178,23 @@ def _right_factors(terms: list[Term]) -> set[Symbol]:
         if type(node) is t.Add:
             added.update(part.body if type(part) is t.Neg else part for part in node.terms)
         elif type(node) is t.Mul:
-            after.update(b for a, b in pairwise(node.factors) if type(a) is t.Transpose)
-    return {part for part in after - added if type(part) is Symbol and not part.indices}
+            after.update(
+                b
+                for a, b in pairwise(node.factors)
+                if type(a) is t.Transpose or _is_usual_matrix(a)
+            )
+    after -= added
+    after.update(*(symbols(b) for b in list(after) if type(b) is t.Group and _are_letters(b.body)))
+    return {part for part in after if type(part) is Symbol and not part.indices}
+
+
+def _is_usual_matrix(factor: Term) -> bool:
+    return type(factor) is Symbol and factor.name in _USUALLY_MATRICES and not factor.indices
+
+
+def _are_letters(term: Term) -> bool:
+    """Whether it only adds and subtracts letters."""
+    return {Symbol, t.Add, t.Neg}.issuperset(map(type, walk(term)))
 
 
 def _outline(symbol: Symbol) -> Symbol:
@@ -152,9 +211,13 @@ def _outline(symbol: Symbol) -> Symbol:
 def _marked(nodes: Iterable[Term]) -> Iterator[Symbol]:
     """Letters that are transposed, measured, or under a gradient sign."""
     for node in nodes:
-        is_function = type(node) is t.Function and node.name in _CUES
-        if isinstance(node, t.Transpose | t.Entry) or is_function:
-            yield from (part for part in map(ungroup, children(node)) if type(part) is Symbol)
+        if _measures(node):
+            parts = list(children(node))
+            for part in parts:
+                if type(part) is Symbol:
+                    yield part
+                elif type(part) in (t.Group, t.Add, t.Neg):
+                    parts += children(part)
         elif type(node) is t.Derivative and node.style == "nabla":
             yield from filter(None, map(head, node.variables))
 

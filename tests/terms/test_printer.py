@@ -44,8 +44,11 @@ numbers = st.builds(number, st.fractions(0, 20_000), st.integers(0, 3))
 leaves = names | numbers | st.sampled_from([a, x, Mean(x), Mean(Mul((x, b)))])
 
 
-# Double bars are a norm, bars round a matrix its determinant, and a script has no thousands.
-AMBIGUOUS = re.compile(r"\\lvert (\\left)?(\\lvert|\\begin)|\\log_\{.*\{,\}")
+# Double bars are a norm, bars round a matrix its determinant, a script has no thousands, and a 1
+# beside a transpose is the vector of ones.
+AMBIGUOUS = re.compile(
+    r"\\lvert (\\left)?(\\lvert|\\begin)|\\log_\{.*\{,\}|1\^\{\\top|top\} (\\cdot )?1"
+)
 
 
 def is_no_label(exponent):

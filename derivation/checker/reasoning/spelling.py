@@ -34,10 +34,10 @@ from derivation.terms import (
     ungroup,
     walk,
 )
+from derivation.terms.parsing.cursor import ONES
 
 _DENSITIES = frozenset({"p", "P", "\\Pr", "\\mathbb{P}"})
 _CONDITIONAL_DENSITIES = frozenset({"f", "q", "\\pi"})
-_ONES = Symbol("1", look=BOLD)
 _LABEL = re.compile(r"(\\mathrm\{)?density(pi|[pfq])Of[A-Za-z]*(?(1)\})")
 
 
@@ -166,7 +166,7 @@ def _is_vector(term: Term) -> bool:
     while type(term) is Neg or type(term) is Mean or type(term) is Group:
         term = term.body
     if type(term) is Mul:
-        return term.factors[-1] == _ONES
+        return term.factors[-1] == ONES
     return type(term) is Symbol and term.bold and term.name.islower() and not term.indices
 
 
@@ -179,7 +179,7 @@ def _as_vectors(node: Add | Pow) -> Term:
         return node
     means = [part for part in walk(node) if isinstance(part, Mean)]
     responses = [mean for mean in means if mean.body == Symbol("y")]
-    return substitute(node, {mean: Mul((mean, _ONES)) for mean in responses})
+    return substitute(node, {mean: Mul((mean, ONES)) for mean in responses})
 
 
 def _unbolded(term: Term) -> Term:

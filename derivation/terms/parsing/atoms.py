@@ -5,7 +5,6 @@ import re
 from msgspec.structs import replace
 
 from derivation.terms.nodes import (
-    BOLD,
     Add,
     Div,
     Dots,
@@ -21,7 +20,7 @@ from derivation.terms.nodes import (
     look,
 )
 from derivation.terms.notation import ParseError
-from derivation.terms.parsing.cursor import BRACKETS, MAX_DEPTH, TOO_DEEP, TWO, bare_name
+from derivation.terms.parsing.cursor import BRACKETS, MAX_DEPTH, ONES, TOO_DEEP, TWO, bare_name
 from derivation.terms.parsing.numerals import MAX_DIGITS, numeral, times_ten_to
 from derivation.terms.parsing.points import Points
 from derivation.terms.vocabulary import CONNECTIVES, SCALES, joins_formulas
@@ -185,7 +184,7 @@ class Atoms(Points):
         token = self.tokens[self.at]
         if token.font == "bold" and token.text == "1":
             self.at += 1
-            return Symbol("1", look=BOLD)
+            return ONES
         text, comma = token.text, self.notation.decimal_comma
         if comma and re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):
             text = self.choose("point", text, text.replace(".", ""))

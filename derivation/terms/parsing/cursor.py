@@ -11,6 +11,7 @@ from derivation.terms.parsing.scanner import Token
 from derivation.terms.tree import children
 
 ONE, TWO = whole(1), whole(2)
+ONES = Symbol("1", look=BOLD)
 MAX_DEPTH = 60
 TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} levels deep"
 ONLY_DERIVATIVES = "a bar can evaluate only a derivative: at the estimates, or of f(x) at a point"

@@ -20,10 +20,11 @@ from derivation.terms.nodes import (
     Sum,
     Symbol,
     Term,
+    Transpose,
     look,
 )
 from derivation.terms.notation import ParseError
-from derivation.terms.parsing.cursor import BRACKETS, CLOSERS, SIMPLE_STARTS, TOO_TANGLED
+from derivation.terms.parsing.cursor import BRACKETS, CLOSERS, ONE, ONES, SIMPLE_STARTS, TOO_TANGLED
 from derivation.terms.parsing.derived import DERIVED
 from derivation.terms.parsing.scanner import Token
 from derivation.terms.parsing.scripts import Scripts, may_be_matrix
@@ -343,4 +344,8 @@ class Functions(Scripts):
 
 
 def juxtapose(factors: list[Term]) -> Term:
-    return factors[0] if len(factors) == 1 else Mul(tuple(factors))
+    if len(factors) == 1:
+        return factors[0]
+    if factors[-1] == ONE and type(factors[-2]) is Transpose:  # As in x^T 1.
+        return Mul((*factors[:-1], ONES))
+    return Mul(tuple(factors))

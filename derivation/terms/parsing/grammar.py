@@ -108,7 +108,7 @@ class Parser(Atoms):
                 run += following
         if parts:
             return Mul((*parts, juxtapose(run)), look(sign))
-        return run[0] if len(run) == 1 else Mul(tuple(run))
+        return juxtapose(run)
 
     def letter_or_times(self, before: Term) -> str:
         """The x of 3 x 4 is typed for a times sign, and that of 3x1 may be."""

@@ -21,7 +21,7 @@ from derivation.terms.nodes import (
     Transpose,
 )
 from derivation.terms.notation import ParseError
-from derivation.terms.parsing.cursor import CLOSERS, ONE, TWO, Cursor, bare_name
+from derivation.terms.parsing.cursor import CLOSERS, ONE, ONES, TWO, Cursor, bare_name
 from derivation.terms.tree import map_children, substitute, symbols, ungroup, walk
 
 _COUNTERS = frozenset(map(Symbol, "ijkl"))
@@ -306,6 +306,8 @@ class Scripts(Cursor):
         """A superscript of one token that is not an exponent."""
         token, start = self.tokens[at], self.at
         self.at = end
+        if base == ONE and (token.kind in ("\\top", "'") or token.text == "T"):
+            return Transpose(ONES)
         if token.kind == "\\top":
             return Transpose(base)
         if token.kind == "'":
@@ -375,7 +377,9 @@ class Scripts(Cursor):
     def primed(self, base: Term) -> Term:
         """The base with the prime that was just read."""
         habit = self.notation.prime_transposes
-        if isinstance(base, Number) and not (base == ONE and self.kinds[self.at] == "name"):
+        if base == ONE and self.kinds[self.at] in ("name", "number"):
+            return Transpose(ONES)
+        if isinstance(base, Number):
             self.at -= 1
             self.refuse("a prime on a number is not understood")
         if not isinstance(base, Symbol):
