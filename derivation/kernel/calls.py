@@ -72,7 +72,9 @@ class Calls(Names):
             is_number = call.given or call.function.name in _SCALAR_FUNCTIONS
             if not is_number and any(value.shape for value in values):
                 raise Unsupported(f"the function {name.latex()} is not defined")
-            return Expr("opaque", (*indices, *values), (name, call.primes))
+            unknown = Expr("opaque", (*indices, *values), (name, call.primes))
+            unknown.random |= bool(call.function.accents)  # An estimate, even at a fixed point.
+            return unknown
         definition, letters, parameters = found
         pairs = [pair for pair in zip(parameters, values, strict=True) if is_parameter(pair[0])]
         pairs = [(p, value) for p, value in pairs if not self._stands_for_itself(p, call)]

@@ -100,7 +100,7 @@ class Expr:
     def over(self, args: Iterable[Expr]) -> Expr:
         """The same operation on other arguments."""
         changed = Expr(self.op, tuple(args), self.data, self.shape)
-        changed.random |= self.random and self.op == "var"
+        changed.random |= self.random and self.op in ("var", "opaque")
         return changed
 
     def __add__(self, other: Expr) -> Expr:

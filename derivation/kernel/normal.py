@@ -73,7 +73,8 @@ class Normaliser(Moments):
             case "size":
                 return self.size(self.scope.side(expr.data))
             case "pi" | "opaque":
-                return self.make(expr.op, expr.data, *map(self.form, args))
+                parts = list(map(self.form, args))
+                return single(self.atom(expr.op, expr.data, parts, expr.random))
         if self.by_entries or expr.op == "entry":
             return self.form(self.entries.spell_out(expr))
         if expr.op == "chain":

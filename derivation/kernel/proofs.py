@@ -243,7 +243,11 @@ class Goal:
             for name, shape in scope.variables.items()
             if shape and shape[0].equals(shape[1]) and not shape[0].name
         ]
-        symmetric = [name.latex() for name in scope.variables if name.family in scope.symmetric]
+        symmetric = [
+            name.latex()
+            for name, shape in scope.variables.items()
+            if name.family in scope.symmetric and (shape is None or shape[0].equals(shape[1]))
+        ]
         for what, names in (("square", square), ("symmetric", symmetric)):
             notes += [rf"{', '.join(names)} \text{{ {what}}}"] * bool(names)
         return notes

@@ -120,7 +120,7 @@ class Words(Products):
         if kind == "inverse":
             content = self.transpose(parts[0])
             return self.atom(kind, (name, flipped, rows, columns), [content])
-        if kind == "matrix" and name.family in self.scope.symmetric:
+        if kind == "matrix" and name.family in self.scope.symmetric and rows == columns:
             return number
         if kind == "covariance":
             return self.atom(kind, (name, flipped, columns, rows), parts[::-1], random)

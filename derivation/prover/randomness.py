@@ -14,6 +14,7 @@ from derivation.kernel.problem import relevant
 from derivation.kernel.scope import SQUARE, reach
 from derivation.kernel.survey import MOMENTS, survey
 from derivation.terms import nodes as t
+from derivation.terms import walk
 from derivation.terms.nodes import Relation, Symbol, Term
 from derivation.terms.printer import latex
 from derivation.terms.tree import children, symbols, ungroup
@@ -69,6 +70,8 @@ def with_randomness(terms: list[Term], context: Context) -> Context:
     fixed = families(context.constant) | (inside.limits - alone - declared) | {"I", "1"}
     if "N" in alone - declared and _is_bare(_SIZE, terms) and not _has_law(_SIZE, context):
         fixed |= {"N"}  # As in E[N] = N.
+    if "X" in inside.indexed - declared - alone and _divides_by_x(arguments, context):
+        fixed |= {"X"}
     defined = {d.left for d in context.definitions}
     chosen, candidates = set(), []
     for symbol in inside.symbols:
@@ -94,6 +97,15 @@ def _moments(terms: list[Term], context: Context) -> list[t.Function]:
     sides = [side for e in relevant(terms, context) for side in (e.left, e.right)]
     found, definitions = reach(terms + sides, context)
     return [moment for moment in found.moments if all(moment != d.left for d in definitions)]
+
+
+def _divides_by_x(arguments: list[Term], context: Context) -> bool:
+    """Weights such as (X_i - X̄) / Σ(X_i - X̄)² belong to a regression on fixed values."""
+    found, definitions = reach(arguments, context)
+    nodes = walk(*arguments, *(definition.right for definition in definitions))
+    divisors = [node.denominator for node in nodes if type(node) is t.Div]
+    has_responses = not found.indexed.isdisjoint({"Y", "y", r"\epsilon", "u", "e"})
+    return has_responses and "X" in reach(divisors, context)[0].indexed
 
 
 def _is_bare(symbol: Symbol, terms: Sequence[Term]) -> bool:

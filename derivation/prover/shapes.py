@@ -18,7 +18,8 @@ MATRIX, VECTOR = ("?", "?"), ("?", "1")
 _CUES = {"matrix", "tr", "det", "norm", "inner"}
 _CAPITALS = {rf"\{name}" for name in ("Phi", "Sigma", "Omega", "Lambda", "Psi", "Gamma", "Theta")}
 _USUALLY_VECTORS = {*"bdefghqrtuvwxyzY", r"\beta", r"\theta", r"\epsilon", r"\varepsilon", r"\mu"}
-_USUALLY_MATRICES = {*"ABHMPQUVWX", *_CAPITALS}
+_SELDOM_VECTORS = set("AHMPQ")
+_USUALLY_MATRICES = {*"BUVWX", *_SELDOM_VECTORS, *_CAPITALS}
 _NEVER_VECTORS = {*"nNijk", r"\sigma", r"\pi", r"\lambda", r"\eta"}
 _USUALLY_NUMBERS = set("NJE")
 _UNTELLING = {Symbol, t.Number, t.Add, t.Mul, t.Neg, t.Group}
@@ -151,7 +152,8 @@ def _pairs(terms: list[Term]) -> list[tuple[Term, Term]]:
 
 def _unlikely(terms: list[Term]) -> dict[tuple[str, str], set[Symbol]]:
     """The letters whose places speak against a smaller shape, in which they would commute."""
-    as_numbers, as_vectors = _right_factors(terms), _inverted(terms)
+    as_numbers = _right_factors(terms)
+    as_vectors = _inverted(terms) | {s for s in symbols(*terms) if s.name in _SELDOM_VECTORS}
     for left, right in _pairs(terms):
         if type(left) is Symbol and type(right) is Symbol and _capitals(left) and _capitals(right):
             as_numbers |= {left, right}
@@ -169,7 +171,7 @@ def _inverted(terms: list[Term]) -> set[Symbol]:
 
 
 def _right_factors(terms: list[Term]) -> set[Symbol]:
-    """Letters that follow a transpose or a matrix, and are never added. As numbers they would commute."""
+    """Letters that follow a transpose or a matrix, and are never added."""
     after: set[Term] = set()
     added = set(map(ungroup, terms))
     for node in walk(*terms):

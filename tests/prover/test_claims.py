@@ -8,6 +8,7 @@ from derivation import verify
 
 # Each row: status | claim | given | given ...
 SUMS = r"""
+proved    | \langle (x - \langle x \rangle)^2 \rangle = \langle x^2 \rangle - \langle x \rangle^2
 proved    | \sum (x_i - \bar{x})^2 = \sum x_i^2 - n \bar{x}^2
 wrong     | \sum (x_i - \bar{x})^2 = \sum x_i^2 - \bar{x}^2
 proved    | \sum (m x_i + b) = m \sum x_i + n b
@@ -128,6 +129,8 @@ unchecked | 9^{9^{9^9}} = 1
 wrong     | (a+b+c+d)^{500} = a
 """
 PROBABILITY = r"""
+unchecked | E[\hat{f}(x)^2] = \hat{f}(x)^2 | \epsilon random
+proved    | E[\sum k_i Y_i] = \sum k_i E[Y_i] | k_i = \frac{X_i - \bar{X}}{\sum (X_j - \bar{X})^2}
 proved    | \mathrm{Var}(a X + b) = a^2 \mathrm{Var}(X)
 wrong     | \mathrm{Var}(a X + b) = a \mathrm{Var}(X)
 wrong     | E[X^2] = E[X]^2 + 1
@@ -153,6 +156,16 @@ proved    | E[\sum (y_i - \bar{y} - b (x_i - \bar{x}))^2] = (n - 2) \sigma^2 | b
 unchecked | E[\epsilon_i^4] = 3 \sigma^4 | \epsilon_i \sim N(0, \sigma^2)
 """
 MATRICES = r"""
+unchecked | (x + y)^T = x + y
+unchecked | \|A B\| = \|B A\|
+unchecked | x^T A = A^T x
+unchecked | (A B)^t = A^t B^t
+proved    | 1^T x = x' 1
+proved    | (A x) \cdot y = x \cdot (A^T y)
+wrong     | \|x\|^2 \|y\|^2 = (x \cdot y)^2
+unchecked | X^T X = \sum x_i x_i^T
+wrong     | b^T X y = y^T X b | b symmetric
+proved    | E[\epsilon^T \epsilon] = n \sigma^2 | \epsilon \sim N(0, \sigma^2 I)
 tested    | M (M^T M)^{-1} M^T A = M^T M (M^T M)^{-1} A
 proved    | (A^T A)^{-1} A^T = A^{-1}
 wrong     | (A + B + a B)^{-1} = (A + B)^{-1} + (a B)^{-1}

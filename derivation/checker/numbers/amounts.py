@@ -64,6 +64,8 @@ def _decimal(value: Fraction) -> str:
     short = places(value, 8) is not None and abs(value) < _LONG
     digits = 24 if short else 6 if abs(value) < 1000 else 10
     decimal = Context(prec=digits).divide(value.numerator, value.denominator)
+    if not short and decimal.as_tuple().digits[-2:] == (5, 0):  # It would seem to be a tie.
+        decimal = Context(prec=digits + 3).divide(value.numerator, value.denominator)
     return f"{decimal:f}" if -7 < decimal.adjusted() < 16 else f"{decimal:e}"
 
 

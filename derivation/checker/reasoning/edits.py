@@ -234,7 +234,7 @@ def _times(term: Term, factor: Term) -> Term:
         if type(factor) is Number:
             return _product([replace(first, value=first.value * factor.value), *rest])
         return _product([factor, *rest] if first == ONE else [first, factor, *rest])
-    return Mul((factor, first, *rest))
+    return _product([Pow(factor, TWO), *rest]) if first == factor else Mul((factor, first, *rest))
 
 
 def _over(term: Term, factor: Term) -> Term:

@@ -290,7 +290,8 @@ class Sketch:
         return _FUNCTIONS[term.name](*[float(self._value(part, bound)) for part in term.arguments])
 
     def _sum(self, term: Sum, bound: Bound) -> Rough:
-        letters = summed_letters(term) if term.index else summed_letters(term) - bound.keys()
+        own = summed_letters(term)
+        letters = own if term.index else own - bound.keys() or own & {"i"}
         if len(letters) != 1:
             raise Unclear
         letter = letters.pop()

@@ -52,7 +52,8 @@ class Typst(Writer):
         if isinstance(block, Paragraph):
             return source.replace("#par", "#lead", 1)
         # What stays with its neighbour cannot break, so it must be well short of a page.
-        rows = len(block.rows) if isinstance(block, Table) else source.count("\n")
+        # A row of working, with its sums and its note, is twice as tall as one of a table.
+        rows = len(block.rows) if isinstance(block, Table) else 2 * source.count("\n")
         short = isinstance(block, Plot) or rows <= _ROWS_KEPT_TOGETHER
         return f"#whole[{source}]" if short and not isinstance(block, Heading) else source
 

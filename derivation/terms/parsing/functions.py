@@ -314,6 +314,8 @@ class Functions(Scripts):
         opening = self.tokens[self.at]
         self.at += 1
         left = self.expression()
+        if self.take("\\rangle"):  # A physicist's mean.
+            return Mean(left)
         self.close(opening, ",")
         right = self.expression()
         self.close(opening, "\\rangle")
