@@ -4,7 +4,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from harness import DERIVATION, SHARED, Row, against_sympy, call, process, report
+from harness import DERIVATION, SHARED, Row, against_sympy, call, in_turns, process, report
 
 from derivation import check
 
@@ -21,8 +21,8 @@ def rows():
     for name in ("housing.md", "three-points.md"):
         seconds = process(DERIVATION, "check", SHARED / "seeds" / name, repeat=5).seconds
         yield against_sympy(f"`check`, one article ({name})", seconds, 1)
-    seconds = process(DERIVATION, "check", SHARED / "documents", repeat=2).seconds
-    yield against_sympy("`check`, 44 published documents", seconds, 15)
+    shelf = partial(process, DERIVATION, "check", SHARED / "documents", repeat=1)
+    yield in_turns("`check`, 44 published documents", lambda: shelf().seconds, 7, 15)
     article = (SHARED / "seeds" / "three-points.md").read_text(encoding="utf-8") + "\n\n"
     with tempfile.TemporaryDirectory() as folder:
         times = []

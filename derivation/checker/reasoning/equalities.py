@@ -1,5 +1,7 @@
 """Decide what each equals sign of a chain does: define, impose, conclude or slip."""
 
+from msgspec.structs import replace
+
 from derivation.checker.reasoning import findings
 from derivation.checker.reasoning.constants import up_to_constant
 from derivation.checker.reasoning.divisors import zero_divisor
@@ -174,7 +176,7 @@ class Equalities:
             claims = [Relation(anchor, right) for right in self.sides[link.number + 1][:2]]
             aim = link.aim(self.run.start if anchor == self.head else link.at)
             self.knowledge.budget.renew()
-            proof = Inquiry(self.knowledge, claims, aim).proof()
+            proof = Inquiry(self.knowledge, claims, replace(aim, by_equations=False)).proof()
             if proof and proof.is_sound:
                 self.anchors.clear()
                 self.recorder.rejoined(proof.claim.right)

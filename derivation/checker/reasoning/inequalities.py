@@ -21,7 +21,7 @@ def compare(claim: Relation, concludes: bool, knowledge: Knowledge) -> Finding:
         elif claim.sign in "<≤" and (is_zero(right) or isinstance(right, Neg)):
             knowledge.retract("positive", symbol)
         return findings.assumed(f"a condition on {latex(symbol)}")
-    inquiry = Inquiry(knowledge, [claim], Aim())
+    inquiry = Inquiry(knowledge, [claim], Aim(is_derived=concludes, by_equations=concludes))
     if proof := inquiry.proof():
         return findings.proved(proof)
     if concludes and is_statistic(Add((left, right))):

@@ -40,7 +40,7 @@ MAX_EDITS = 200  # Of one kind, to one side.
 MAX_SIFTED = 6  # Views in which a rough evaluation sifts the edits.
 _WORTH_A_GUESS = ("sign", "order", "transpose")
 _MOMENT_NAMES = {"\\mu", "\\sigma", "I"}  # All that the usual assumptions bring in.
-MAX_BLIND = 2  # Views in which edits go to the prover unsifted.
+MAX_BLIND = 3  # Views in which edits go to the prover unsifted.
 
 
 def find_repair(link: Link, sides: Sequence[Side]) -> Repair | None:

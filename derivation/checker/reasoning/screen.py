@@ -65,9 +65,13 @@ class Screen:
         residuals = self._residuals()
         point = dict(sorted(sketch.point.items(), key=lambda item: _reluctance(item[0])))
         cells = list(point)[:_MAX_TRIED]
+        worst: list[float] = []
         for _ in range(_ROUNDS):
-            if all(abs(residual) < _SOLVED for residual in residuals):
+            worst.append(max(map(abs, residuals)))
+            if worst[-1] < _SOLVED:
                 return
+            if worst[2:] and worst[-1] > 0.9 * worst[-2]:  # It is not closing in on a root.
+                raise Unclear
             move = self._move(point, cells, residuals)
             cells = list(move)
             for cell, step in move.items():

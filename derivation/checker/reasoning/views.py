@@ -43,6 +43,7 @@ class Aim(Struct, frozen=True):
     free: frozenset[str] = frozenset()  # It solves for these, so their old values are no premise.
     keeps_hats: bool = False  # Its chain sets an estimate beside the parameter itself.
     is_derived: bool = True  # It stands where steps do, and not where formulas are merely stated.
+    by_equations: bool = True  # It may rest on equations, and not only on definitions.
 
 
 class Views:
@@ -56,7 +57,8 @@ class Views:
         self._reach = Reach(knowledge, self.whole)
 
     def __iter__(self) -> Iterator[View]:
-        families = [self._definitional(), self._conventional(), self._equational(self._premises)]
+        premises = self._premises if self.aim.by_equations else ()
+        families = [self._definitional(), self._conventional(), self._equational(premises)]
         if self.aim.rearranges:
             # A result is better proved from the equation before it than from its announcement.
             families.insert(0 if self.aim.free else 1, families.pop())
