@@ -68,7 +68,7 @@ def samples(
 
 def first_sample(problem: Problem) -> Sample:
     """Plain in the letters of the premises, which it does not solve, and quick to give up."""
-    usual = _drawer(problem, "expect" in problem.operations)  # Attempt 1 has fewer outcomes.
+    usual = _drawer(problem, _smallest(problem))
     plain = _plain_drawer(problem, *_PLAIN[0]) if problem.premises else usual
     inside = nodes(*(premise.gap for premise in problem.premises))
     tied = {node.data.family for node in inside if node.op == "var"}
@@ -90,10 +90,15 @@ def plain_samples(problem: Problem) -> Iterator[Sample]:
     return (Sample(problem.scope, _plain_drawer(problem, *choice)) for choice in _PLAIN)
 
 
+def _smallest(problem: Problem) -> int:
+    """The cheapest attempt. An expectation has fewer outcomes in the second, whose n is 2."""
+    return int("expect" in problem.operations)
+
+
 def _plain_drawer(
     problem: Problem, parameter: fmpq, y: fmpq, x: fmpq | None = None
 ) -> Callable[[Cell], fmpq]:
-    scope, usual = problem.scope, _drawer(problem, 0)
+    scope, usual = problem.scope, _drawer(problem, _smallest(problem))
     matrices = {name.family for name, shape in scope.variables.items() if shape}
     # Where the conditions are narrower than the claim, a zero may be a counterexample.
     written = () if problem.reader.narrowed else problem.reader.conditions.items()

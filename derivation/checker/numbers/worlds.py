@@ -441,6 +441,7 @@ def worlds(term: Term, setting: Setting, most: int = WORLDS) -> Iterator[World]:
                     pending.append((mixed, exact))
 
 
+@lru_cache(maxsize=256)
 def plain_value(term: Term) -> Amount | None:
     """The value of numbers exactly as they are printed."""
     if isinstance(term, Number):

@@ -51,7 +51,7 @@ class Reading:
     def __init__(self, knowledge: Knowledge, claim: Relation, aim: Aim) -> None:
         self.claim = claim
         self._source = Views(knowledge, claim, aim)
-        self._waiting = iter(self._source)
+        self._waiting = chain.from_iterable([self._source])  # Nothing is done until it is asked.
         self._views: list[View] = []
 
     def views(self) -> Iterator[View]:
