@@ -20,6 +20,9 @@ class Look(tuple[()]):
     def __repr__(self) -> str:
         return repr(self.text)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return look, (self.text,)  # A copy is then the same object.
+
 
 @cache
 def look(text: str) -> Look:

@@ -1,11 +1,14 @@
+import pickle
 import re
 from fractions import Fraction
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from derivation.terms import (
+    BOLD,
     PLAIN,
     SLASH,
     Add,
@@ -148,3 +151,10 @@ def test_numbers(value, places, printed):
 
 def test_a_number_never_prints_fewer_digits_than_it_has():
     assert latex(Number(Fraction(3, 2))) == "1.5"
+
+
+def test_a_copy_keeps_its_look_and_an_edit_its_family():
+    bold = parse(r"\mathbf{x}_i")
+    assert pickle.loads(pickle.dumps(bold)).look is BOLD
+    assert bold == parse("x_i")
+    assert replace(bold, accents=("hat",)).family == r"\hat{x}"
