@@ -64,6 +64,11 @@ class Context(Struct, frozen=True, dict=True):
         vars(changed)["defined"] = self.defined
         return changed
 
+    @property
+    def random_families(self) -> set[str]:
+        """What is independent or uncorrelated is random too."""
+        return families(self.random | self.independent | self.uncorrelated)
+
     @lazy
     def defined(self) -> dict[str, list[Relation]]:
         """The definitions filed under each family, latest first."""

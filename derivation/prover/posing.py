@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from derivation.kernel.context import Context, Misshapen, Unsupported, families
+from derivation.kernel.context import Context, Misshapen, Unsupported
 from derivation.kernel.definitions import Circular
 from derivation.kernel.problem import Problem, relevant
 from derivation.kernel.scope import reach
@@ -83,7 +83,7 @@ def _with_lengths(terms: list[Term], context: Context) -> Context:
     found = reach(terms, context)[0]
     if not found.moments or _COUNT not in found.symbols:
         return context
-    random = families(context.random | context.independent | context.uncorrelated)
+    random = context.random_families
     vectors = [
         symbol
         for symbol in found.symbols

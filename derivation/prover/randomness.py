@@ -66,7 +66,7 @@ def with_randomness(terms: list[Term], context: Context) -> Context:
     alone = {symbol.family for argument in arguments if (symbol := _alone(argument))}
     inside = reach(arguments, context)[0]
     is_matrix = context.matrices or bool(reach(terms, context)[0].features & {"matrix", "tr"})
-    declared = families(context.random | context.independent | context.uncorrelated)
+    declared = context.random_families
     fixed = families(context.constant) | (inside.limits - alone - declared) | {"I", "1"}
     if "N" in alone - declared and _is_bare(_SIZE, terms) and not _has_law(_SIZE, context):
         fixed |= {"N"}  # As in E[N] = N.

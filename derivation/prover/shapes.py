@@ -1,7 +1,7 @@
 """Guess which letters are matrices and which are vectors, from how a formula uses them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, combinations, islice, pairwise
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from derivation.kernel.context import SCALAR, Context, head
@@ -11,7 +11,7 @@ from derivation.kernel.survey import INDEX_LETTERS
 from derivation.terms import nodes as t
 from derivation.terms import symbols
 from derivation.terms.nodes import Symbol, Term
-from derivation.terms.tree import children, ungroup, walk
+from derivation.terms.tree import children, neighbours, ungroup, walk
 
 Shapes = Mapping[Symbol, tuple[str, str]]
 MATRIX, VECTOR = ("?", "?"), ("?", "1")
@@ -47,7 +47,7 @@ def may_not_commute(terms: list[Term]) -> bool:
 
 def exchanged(terms: list[Term]) -> Shapes:
     """A capital and a usual vector that multiply in both orders, as in A x = x A."""
-    pairs = set(_pairs(terms))
+    pairs = set(neighbours(*terms))
     return {
         letter: MATRIX
         for capital, vector in pairs
@@ -145,16 +145,11 @@ def _open_letters(
     return [s for s in letters if options.get(s, [SCALAR]) != [SCALAR]]
 
 
-def _pairs(terms: list[Term]) -> list[tuple[Term, Term]]:
-    """The factors that stand side by side."""
-    return [pair for node in walk(*terms) if type(node) is t.Mul for pair in pairwise(node.factors)]
-
-
 def _unlikely(terms: list[Term]) -> dict[tuple[str, str], set[Symbol]]:
     """The letters whose places speak against a smaller shape, in which they would commute."""
     as_numbers = _right_factors(terms)
     as_vectors = _inverted(terms) | {s for s in symbols(*terms) if s.name in _SELDOM_VECTORS}
-    for left, right in _pairs(terms):
+    for left, right in neighbours(*terms):
         if type(left) is Symbol and type(right) is Symbol and _capitals(left) and _capitals(right):
             as_numbers |= {left, right}
         elif type(left) is Symbol and _is_usual_matrix(left):
@@ -172,19 +167,13 @@ def _inverted(terms: list[Term]) -> set[Symbol]:
 
 def _right_factors(terms: list[Term]) -> set[Symbol]:
     """Letters that follow a transpose or a matrix, and are never added."""
-    after: set[Term] = set()
     added = set(map(ungroup, terms))
     for node in walk(*terms):
         if type(node) is Symbol and node.bold:
             return set()  # This author marks the vectors.
         if type(node) is t.Add:
             added.update(part.body if type(part) is t.Neg else part for part in node.terms)
-        elif type(node) is t.Mul:
-            after.update(
-                b
-                for a, b in pairwise(node.factors)
-                if type(a) is t.Transpose or _is_usual_matrix(a)
-            )
+    after = {b for a, b in neighbours(*terms) if type(a) is t.Transpose or _is_usual_matrix(a)}
     after -= added
     after.update(*(symbols(b) for b in list(after) if type(b) is t.Group and _are_letters(b.body)))
     return {part for part in after if type(part) is Symbol and not part.indices}

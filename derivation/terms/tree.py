@@ -1,7 +1,7 @@
 """Walk and rebuild terms without knowing their kinds."""
 
 from collections.abc import Callable, Mapping
-from itertools import chain
+from itertools import chain, pairwise
 from operator import attrgetter, is_
 from typing import Any
 
@@ -101,6 +101,11 @@ def walk(*terms: Term) -> list[Term]:
 def symbols(*terms: Term) -> list[Symbol]:
     """The symbols used as operands, each once."""
     return list({node: None for node in walk(*terms) if type(node) is Symbol})
+
+
+def neighbours(*terms: Term) -> list[tuple[Term, Term]]:
+    """The factors that stand side by side, in every product."""
+    return [pair for node in walk(*terms) if type(node) is Mul for pair in pairwise(node.factors)]
 
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:

@@ -131,16 +131,19 @@ def _statistic(columns: _Columns, row: int, memory: Memory) -> list[Step]:
         operands = [estimates.cells[at], errors.cells[at]]
         return list(_check(statistics, statistics.cells[at], operands, ratio, meaning))
 
-    def holds(null: Fraction, at: int) -> bool:
-        return all(step.status != "wrong" for step in against(null, at))
-
     steps = against(Fraction(0), row)
     statistic, estimate, error = (c.cells[row].value for c in (statistics, estimates, errors))
-    if holds(Fraction(0), row) or statistic is None or estimate is None or error is None:
+    if _none_wrong(steps) or statistic is None or estimate is None or error is None:
         return steps
     null, rows = round(estimate - statistic * error, 1), range(len(errors.cells))[:_MOST_SOURCES]
-    is_shared = len(rows) > 1 and all(holds(null, at) for at in rows)
-    return against(null, row) if (is_shared or null == 1) and holds(null, row) else steps
+    is_shared = len(rows) > 1 and all(_none_wrong(against(null, at)) for at in rows)
+    if (is_shared or null == 1) and _none_wrong(shifted := against(null, row)):
+        return shifted
+    return steps
+
+
+def _none_wrong(steps: Iterable[Step]) -> bool:
+    return all(step.status != "wrong" for step in steps)
 
 
 def _if_typo(steps: Iterable[Step], cell: Cell) -> Iterator[Step]:

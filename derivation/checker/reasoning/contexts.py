@@ -1,7 +1,6 @@
 """What the prover is told about the symbols of a step, besides definitions and equations."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -21,6 +20,7 @@ from derivation.terms import (
     number,
     walk,
 )
+from derivation.terms.tree import neighbours
 
 _OFTEN_SYMMETRIC = {*"ABCDGHKMPRSVW", "\\Sigma", "\\Omega", "\\Lambda", "\\Psi"}
 _OTHER_SIZES = frozenset("NpkKdDmq")
@@ -93,11 +93,9 @@ def measured(expansion: Expansion) -> list[Symbol]:
 
 def rectangular(claim: Relation) -> set[Symbol]:
     """The letters of X^T X and A^T A, which would be written as squares if they were symmetric."""
-    products = (node.factors for node in walk(claim.left, claim.right) if type(node) is Mul)
     return {
         right
-        for factors in products
-        for left, right in pairwise(factors)
+        for left, right in neighbours(claim.left, claim.right)
         if type(right) is Symbol and right.name in _DESIGNS and left == Transpose(right)
     }
 

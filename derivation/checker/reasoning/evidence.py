@@ -129,10 +129,7 @@ class Evidence:
             if len(addends(value)) > 2 and self.is_statistic:
                 return kind in ("sign", "factor", "power")
             if chain.follows:
-                is_near = any(
-                    fact.formula >= view.knowledge.formula - 1 and fact.formula
-                    for fact in view.facts
-                )
+                is_near = any(f.formula and view.knowledge.is_latest(f) for f in view.facts)
                 return kind in ("sign", "power") or (kind == "factor" and is_near)
             if chain.display and view.is_closed:
                 if kind == "power" and chain.signs[1:] and self.is_statistic:

@@ -58,7 +58,7 @@ def repeated_definition(link: Link) -> Fact | None:
     known = knowledge.meaning(link.left) if link.role == "naming" else None
     if known is None or known.kind != "definition" or known.slip:
         return None
-    is_led_to = any(knowledge.formula - fact.formula <= 1 for fact in knowledge.equations)
+    is_led_to = any(map(knowledge.is_latest, knowledge.equations))
     return known if known.relation == Relation(link.left, link.right) and not is_led_to else None
 
 

@@ -134,9 +134,9 @@ class Reading:
         first = next(self.views(), None)
         if first is None or (first.differs is not None and not first.is_flat):
             return True
-        usual = (view for view in self.views() if view.is_conventional)
         if first.claim in first.knowledge.budget.legible:
             return True
+        usual = (view for view in self.views() if view.is_conventional)
         views = chain((first, self._source.unfolded("all")), islice(usual, 1))
         return any(is_legible(view.claim, view.concrete.context) for view in views)
 

@@ -130,6 +130,10 @@ class Knowledge:
         self._supposed += [fact] * self.is_supposing
         return fact
 
+    def is_latest(self, fact: Fact) -> bool:
+        """Whether it comes from this display or the one before."""
+        return self.formula - fact.formula <= 1
+
     def hear(self, paragraph: str) -> None:
         """Call it before the paragraph's own assumptions are recorded."""
         self.recent.append(Paragraph(paragraph, self.line, self._order, self.formula))

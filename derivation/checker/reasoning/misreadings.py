@@ -7,7 +7,6 @@ from itertools import pairwise
 from derivation.checker.reasoning.counts import COUNT
 from derivation.checker.reasoning.forms import ONE, is_derivative, is_zero, named_symbol
 from derivation.terms import (
-    BOLD,
     Add,
     Div,
     Function,
@@ -28,7 +27,7 @@ from derivation.terms import (
 )
 
 _SPREADS = (Symbol("\\sigma"), Symbol("s"), Symbol("S"))
-_IN_FACTORS = frozenset({ONE, COUNT, Symbol("I"), Symbol("I", look=BOLD)})
+_IN_FACTORS = frozenset({ONE, COUNT, Symbol("I")})
 _SHORT = 3  # Letters and numbers.
 _DATA = frozenset(map(Symbol, "xyXY"))
 

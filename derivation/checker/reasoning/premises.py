@@ -33,8 +33,8 @@ class Premises:
     def latest(self) -> Iterator[tuple[Fact, ...]]:
         """The equation just before the step, if that is about the same things."""
         known = (*self.knowledge.equations, *self.knowledge.gradients.values())
-        for fact in self._singles[:1] if any(map(self._is_latest, known)) else ():
-            if self._is_latest(fact):
+        for fact in self._singles[:1] if any(map(self.knowledge.is_latest, known)) else ():
+            if self.knowledge.is_latest(fact):
                 yield (fact,)
 
     def __iter__(self) -> Iterator[tuple[Fact, ...]]:
@@ -86,7 +86,7 @@ class Premises:
         for fact in reversed(facts):
             profile = fact.spelled(self.spelling, self.vocabulary).profile(self.vocabulary)
             is_near = self.knowledge.formula - fact.formula <= NEARBY
-            if profile.matrices and not (reached.matrices or self._is_latest(fact)):
+            if profile.matrices and not (reached.matrices or self.knowledge.is_latest(fact)):
                 continue
             if profile.has_grid and not (reached.profiles[0].has_grid and is_near):
                 continue
@@ -106,9 +106,6 @@ class Premises:
             allowed = 2 if in_system else 1 if is_near or fact.is_result else 0
             if shared and len(extra) <= min(len(shared), allowed) and not stems & self.varied:
                 yield fact
-
-    def _is_latest(self, fact: Fact) -> bool:
-        return self.knowledge.formula - fact.formula <= 1
 
     def _is_left_in(self, value: Relation) -> bool:
         """Whether it gives a number to something that the step has not replaced."""

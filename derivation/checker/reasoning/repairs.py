@@ -132,7 +132,7 @@ class _Search:
             return False
         if view.equations:
             premise = view.equations[0]
-            is_solved = self.link.role == "naming" and view.knowledge.formula - premise.formula <= 1
+            is_solved = self.link.role == "naming" and view.knowledge.is_latest(premise)
             is_next = self.link.is_derived or view.differs or premise.is_stationary or is_solved
             return (
                 len(view.equations) == 1

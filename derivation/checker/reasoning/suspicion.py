@@ -185,7 +185,7 @@ def _solves_wrongly(link: Link) -> Refuted | None:
     """The first value for an unknown, in just the quantities of the derived equation before it."""
     knowledge, cues = link.knowledge, link.chain.cues
     premise = knowledge.equations[-1] if knowledge.equations else None
-    if premise is None or premise.slip or knowledge.formula - premise.formula > 1:
+    if premise is None or premise.slip or not knowledge.is_latest(premise):
         return None
     if not (premise.is_result or premise.is_stationary) or knowledge.meaning(link.left):
         return None
@@ -271,7 +271,7 @@ def _plainly_false(link: Link) -> Refuted | None:
 def _multiplies_out(link: Link) -> bool:
     """Whether the sum of squares that the last display named is now written as a polynomial."""
     known = link.knowledge.meaning(link.left)
-    if known is None or link.knowledge.formula - known.formula > 1:
+    if known is None or not link.knowledge.is_latest(known):
         return False
     squares, terms = addends(known.relation.right), addends(link.right)
     is_loss = all(isinstance(part, Pow) and isinstance(part.base, Group) for part in squares)

@@ -294,7 +294,7 @@ class View(Struct, frozen=True, eq=False, dict=True):
             context = replace(self.context, equations=tuple(equations))
             context = with_randomness([self.claim.left, self.claim.right], context)
             uncorrelated = frozenset(families(context.uncorrelated | context.independent))
-            chance = Chance(uncorrelated.union(families(context.random)), uncorrelated)
+            chance = Chance(frozenset(context.random_families), uncorrelated)
             definitions, equations = context.definitions, context.equations
         return self.knowledge.screen(
             definitions, tuple(equations), flat=self.is_flat, chance=chance
